@@ -1,0 +1,130 @@
+//! The running posterior, evaluated only at the points that a chart can show.
+
+use jiff::ToSpan;
+use jiff::civil::Date;
+
+use crate::case::{ItemId, day_number};
+use crate::inference::{Belief, Model};
+
+/// A place on the axis: the items up to and including `last`, evaluated on `date`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stop {
+    /// From 0 at the left edge to 1 at the right.
+    pub x: f64,
+    pub last: Option<(Date, ItemId)>,
+    pub date: Date,
+    /// Whether an item arrives exactly here, as against a point that only shapes the line.
+    pub is_item: bool,
+}
+
+impl Stop {
+    /// How many of a model's steps lie behind this stop.
+    pub fn count(&self, model: &Model) -> usize {
+        model.steps().partition_point(|step| Some((step.date, step.id)) <= self.last)
+    }
+}
+
+/// A horizontal axis. Several models can be drawn along one, which is how a what-if lines up with the real curve.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Axis {
+    pub stops: Vec<Stop>,
+    pub labels: Vec<(f64, String)>,
+    spacing: Spacing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Spacing {
+    /// This many even intervals.
+    Items(usize),
+    Days {
+        first: Date,
+        span: i32,
+    },
+}
+
+const EVERYTHING: usize = u32::MAX as usize - 1;
+
+impl Axis {
+    /// At most about `resolution` stops, evenly spaced by item.
+    pub fn by_item(model: &Model, resolution: usize) -> Self {
+        let steps = model.steps();
+        // Ageing since the last item gets a stretch of its own, so that it is not blamed on that item.
+        let drifts = model.ages() && steps.last().is_some_and(|last| last.date < model.as_of());
+        let intervals = (steps.len() + usize::from(drifts)).max(1);
+        let mut stops = vec![Stop { x: 0.0, last: None, date: model.as_of(), is_item: true }];
+        let mut labels = vec![(0.0, "prior".to_owned())];
+        let shown = steps.len().min(resolution.max(1));
+        for count in (1..=shown).map(|n| n * steps.len() / shown) {
+            let (step, x) = (&steps[count - 1], count as f64 / intervals as f64);
+            stops.push(Stop { x, last: Some((step.date, step.id)), date: step.date, is_item: true });
+            labels.push((x, step.id.to_string()));
+        }
+        if drifts || steps.is_empty() {
+            stops.push(Stop {
+                x: 1.0,
+                last: Some((model.as_of(), ItemId::at(EVERYTHING))),
+                date: model.as_of(),
+                is_item: false,
+            });
+            labels.push((1.0, "now".to_owned()));
+        }
+        Self { stops, labels, spacing: Spacing::Items(intervals) }
+    }
+
+    /// From just before the first item to the as-of date.
+    pub fn by_date(model: &Model, resolution: usize) -> Self {
+        let start = model.steps().first().map_or(model.as_of(), |step| step.date);
+        let days = day_number(model.as_of()) - day_number(start);
+        let first = start.saturating_sub((days / 20).max(1).days());
+        let span = (day_number(model.as_of()) - day_number(first)).max(1);
+        let mut axis = Self { stops: Vec::new(), labels: Vec::new(), spacing: Spacing::Days { first, span } };
+        let shown = i64::from(span).min(resolution.max(1) as i64);
+        let mut previous = None;
+        for date in (0..=shown).map(|n| first.saturating_add((n * i64::from(span) / shown).days())) {
+            let (x, last) = (axis.x_of_date(date), Some((date, ItemId::at(EVERYTHING))));
+            let mut stop = Stop { x, last, date, is_item: false };
+            stop.is_item = stop.count(model) > Stop { last: previous, ..stop }.count(model);
+            // The estimate holds, or only ages, until the day on which evidence arrives.
+            axis.stops.extend(stop.is_item.then_some(Stop { last: previous, is_item: false, ..stop }));
+            axis.stops.push(stop);
+            axis.labels.push((x, date.strftime(if span > 300 { "%b %Y" } else { "%-d %b" }).to_string()));
+            previous = last;
+        }
+        axis
+    }
+
+    fn x_of_date(&self, date: Date) -> f64 {
+        match self.spacing {
+            Spacing::Days { first, span } => f64::from(day_number(date) - day_number(first)) / f64::from(span),
+            Spacing::Items(_) => 0.0,
+        }
+    }
+
+    /// Where a moment falls: after the first `count` items of the axis's model, on `date`.
+    pub fn x_of(&self, count: usize, date: Date) -> f64 {
+        match self.spacing {
+            Spacing::Items(intervals) => count as f64 / intervals as f64,
+            Spacing::Days { .. } => self.x_of_date(date),
+        }
+        .clamp(0.0, 1.0)
+    }
+}
+
+/// A model's belief at each stop of an axis.
+#[derive(Clone, Debug)]
+pub struct Curve(pub Vec<Belief>);
+
+impl Curve {
+    pub fn along(model: &Model, axis: &Axis) -> Self {
+        let mut walk = model.walk();
+        Self(axis.stops.iter().map(|stop| walk.at(stop.count(model), stop.date)).collect())
+    }
+}
+
+/// The hypotheses that get a line of their own: the leading six, in their usual order. The rest are summed.
+pub fn leading(belief: &Belief) -> Vec<usize> {
+    let mut leading = belief.ranking();
+    leading.truncate(6);
+    leading.sort_unstable();
+    leading
+}

@@ -1,0 +1,272 @@
+//! The changes that can be made to a case, how each applies, and what it leaves behind to be undone.
+
+use std::sync::Arc;
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Case, Days, Edit, Frame, GradeValues, HypId, Hypothesis, Item, ItemId, Name, Prob, Role, Scale, SourceEdit,
+    Thresholds,
+};
+use crate::text::list;
+use crate::{Result, limits, refuse};
+
+/// These names are the case file's format: a released one is never renamed or given another meaning.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Change {
+    Add(Arc<Item>),
+    Revise(ItemId, Vec<Edit>),
+    Retract(ItemId),
+    Restore(ItemId),
+
+    Question(String),
+    Classification(String),
+    Notes(String),
+    Scale(Arc<Scale>),
+    AsOf(Option<Date>),
+    HalfLife(Option<Days>),
+    Grades(Box<GradeValues>),
+
+    Prior(HypId, Option<Prob>),
+    Rename(HypId, Name),
+    Draft(Name),
+    /// Brings a draft or retired hypothesis into the posterior with this prior.
+    Adopt(HypId, Prob),
+    Retire(HypId),
+    Warn(HypId, Box<Thresholds>),
+
+    Source(Name, Vec<SourceEdit>),
+    /// Sets a cluster's overlap.
+    Cluster(Name, Prob),
+
+    /// Several changes that stand or fall, and are undone, together.
+    Many(Vec<Change>),
+    /// As `Many`, with the name of the file that they came from.
+    Import(String, Vec<Change>),
+}
+
+#[derive(Clone, Debug)]
+pub struct ItemDelta {
+    pub id: ItemId,
+    pub before: Option<Arc<Item>>,
+    pub after: Option<Arc<Item>>,
+}
+
+/// What a change did. It can be played in either direction, which is all that undo and the trail need.
+#[derive(Clone, Debug)]
+pub struct Delta {
+    pub before: Arc<Frame>,
+    pub after: Arc<Frame>,
+    pub items: Vec<ItemDelta>,
+}
+
+impl Delta {
+    #[must_use]
+    pub fn reversed(&self) -> Self {
+        let swap = |item: &ItemDelta| ItemDelta { id: item.id, before: item.after.clone(), after: item.before.clone() };
+        Self {
+            before: self.after.clone(),
+            after: self.before.clone(),
+            items: self.items.iter().rev().map(swap).collect(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        // Names compare without regard to case, but respelling one is still a change.
+        let spelling =
+            |frame: &Frame| frame.hypotheses.0.iter().map(|hypothesis| hypothesis.name.to_string()).collect::<Vec<_>>();
+        self.items.iter().all(|item| item.before == item.after)
+            && self.before == self.after
+            && spelling(&self.before) == spelling(&self.after)
+    }
+}
+
+impl Change {
+    /// One change as itself, and any other number as [`Self::Many`].
+    pub fn all(changes: impl IntoIterator<Item = Self>) -> Self {
+        match <[Self; 1]>::try_from(changes.into_iter().collect::<Vec<_>>()) {
+            Ok([only]) => only,
+            Err(changes) => Self::Many(changes),
+        }
+    }
+
+    /// Marks a pending indicator seen or absent, on the day given.
+    pub fn observe(id: ItemId, outcome: super::Outcome, on: Date) -> Self {
+        Self::Revise(id, vec![Edit::Outcome(outcome), Edit::Date(on)])
+    }
+
+    /// Changes the view of a source and, if asked, retracts all that it said: one record, and so one undo.
+    pub fn judge_source(case: &Case, name: &Name, edits: Vec<SourceEdit>, retract_all: bool) -> Self {
+        let judged = (!edits.is_empty()).then(|| Self::Source(name.clone(), edits));
+        Self::all(
+            judged.into_iter().chain(case.items_from(name).filter(|_| retract_all).map(|(id, _)| Self::Retract(id))),
+        )
+    }
+
+    /// Puts items in a cluster, and sets its overlap if one is given.
+    pub fn gather(name: &Name, overlap: Option<Prob>, items: &[ItemId]) -> Self {
+        let joined = items.iter().map(|&id| Self::Revise(id, vec![Edit::Cluster(Some(name.clone()))]));
+        Self::all(overlap.map(|overlap| Self::Cluster(name.clone(), overlap)).into_iter().chain(joined))
+    }
+
+    /// The changes that turn one list of names and priors into another of the same length.
+    pub fn restate(old: &super::Hypotheses, new: &super::Hypotheses) -> Vec<Self> {
+        let changes = old.all().zip(&new.0).flat_map(|((id, old), new)| {
+            let renamed = (*old.name != *new.name).then(|| Self::Rename(id, new.name.clone()));
+            renamed.into_iter().chain((old.prior != new.prior).then(|| Self::Prior(id, new.prior.clone())))
+        });
+        changes.collect()
+    }
+}
+
+impl Case {
+    /// Applies the whole change, or refuses it and stays as it was.
+    pub fn apply(&mut self, change: Change) -> Result<Delta> {
+        let mut delta = self.no_change();
+        let mut done = self.perform(change, &mut delta.items);
+        delta.after = self.frame.clone();
+        if done.is_ok() && !Arc::ptr_eq(&delta.before, &delta.after) {
+            done = self.frame.check();
+        }
+        match done {
+            Ok(()) => Ok(delta),
+            Err(error) => {
+                self.abandon(&delta);
+                Err(error)
+            }
+        }
+    }
+
+    /// A copy with the change applied.
+    pub fn with(&self, change: Change) -> Result<Self> {
+        let mut case = self.clone();
+        case.apply(change)?;
+        Ok(case)
+    }
+
+    pub fn no_change(&self) -> Delta {
+        Delta { before: self.frame.clone(), after: self.frame.clone(), items: Vec::new() }
+    }
+
+    pub fn play(&mut self, delta: &Delta) {
+        self.frame = delta.after.clone();
+        delta.items.iter().for_each(|item| self.put(item.id, item.after.clone()));
+    }
+
+    pub fn rewind(&mut self, delta: &Delta) {
+        self.frame = delta.before.clone();
+        delta.items.iter().rev().for_each(|item| self.put(item.id, item.before.clone()));
+    }
+
+    /// Takes back a change that was never recorded, freeing the ids that it took.
+    pub fn abandon(&mut self, delta: &Delta) {
+        self.rewind(delta);
+        if let Some(first_new) = delta.items.iter().find(|item| item.before.is_none()) {
+            self.items.truncate(first_new.id.index());
+        }
+    }
+
+    /// Sets an item outright, for building states that never were, such as a step between two points of the trail.
+    pub fn put(&mut self, id: ItemId, item: Option<Arc<Item>>) {
+        if self.items.len() <= id.index() {
+            self.items.resize(id.index() + 1, None);
+        }
+        self.items[id.index()] = item;
+    }
+
+    fn frame_mut(&mut self) -> &mut Frame {
+        Arc::make_mut(&mut self.frame)
+    }
+
+    fn hypothesis_mut(&mut self, id: HypId) -> Result<&mut Hypothesis> {
+        self.hypotheses().get(id)?;
+        Ok(&mut self.frame_mut().hypotheses[id])
+    }
+
+    fn store(&mut self, id: ItemId, item: Arc<Item>, log: &mut Vec<ItemDelta>) -> Result<()> {
+        item.check(self.hypotheses())?;
+        log.push(ItemDelta { id, before: self.items.get(id.index()).cloned().flatten(), after: Some(item.clone()) });
+        self.put(id, Some(item));
+        Ok(())
+    }
+
+    fn set_retracted(&mut self, id: ItemId, retracted: bool, log: &mut Vec<ItemDelta>) -> Result<()> {
+        let item = self.item(id)?;
+        if item.retracted == retracted {
+            refuse!("{id} is {}", if retracted { "already retracted" } else { "not retracted" });
+        }
+        self.store(id, Arc::new(Item { retracted, ..item.clone() }), log)
+    }
+
+    fn perform(&mut self, change: Change, log: &mut Vec<ItemDelta>) -> Result<()> {
+        match change {
+            Change::Add(item) => {
+                limits::ITEMS.check(self.items.len() + 1)?;
+                limits::LIKELIHOODS.check((self.items.len() + 1) * self.hypotheses().0.len())?;
+                self.store(self.next_id(), item, log)?;
+            }
+            Change::Revise(id, edits) => {
+                let mut item = self.item(id)?.clone();
+                let edited = edits.into_iter().try_for_each(|edit| item.apply(edit));
+                edited.and_then(|()| self.store(id, Arc::new(item), log)).map_err(|error| error.at(id))?;
+            }
+            Change::Retract(id) => self.set_retracted(id, true, log)?,
+            Change::Restore(id) => self.set_retracted(id, false, log)?,
+
+            Change::Question(question) => self.frame_mut().question = question,
+            Change::Classification(marking) => self.frame_mut().classification = marking,
+            Change::Notes(notes) => self.frame_mut().notes = notes,
+            Change::Scale(scale) => self.frame_mut().scale = scale,
+            Change::AsOf(date) => self.frame_mut().as_of = date,
+            Change::HalfLife(days) => self.frame_mut().half_life = days,
+            Change::Grades(values) => self.frame_mut().grades = *values,
+
+            Change::Prior(id, prior) => self.hypothesis_mut(id)?.prior = prior,
+            Change::Rename(id, name) => self.hypothesis_mut(id)?.name = name,
+            Change::Warn(id, thresholds) => self.hypothesis_mut(id)?.warn = *thresholds,
+            Change::Draft(name) => {
+                let hypotheses = &mut self.frame_mut().hypotheses;
+                match hypotheses.find(&name) {
+                    Ok(id) if hypotheses[id].role == Role::Retired => hypotheses[id].role = Role::Draft,
+                    _ => hypotheses.0.push(Hypothesis { role: Role::Draft, ..Hypothesis::new(name, None) }),
+                }
+            }
+            Change::Adopt(id, prior) => self.adopt(id, prior)?,
+            Change::Retire(id) => {
+                let hypothesis = self.hypotheses().get(id)?;
+                if hypothesis.role == Role::Retired {
+                    refuse!("{} is already retired", hypothesis.name);
+                }
+                self.frame_mut().hypotheses.withdraw(id);
+            }
+
+            Change::Source(name, edits) => {
+                let source = Arc::make_mut(&mut self.frame_mut().sources).entry(name).or_default();
+                edits.into_iter().for_each(|edit| source.apply(edit));
+            }
+            Change::Cluster(name, overlap) => drop(Arc::make_mut(&mut self.frame_mut().clusters).insert(name, overlap)),
+
+            Change::Many(changes) | Change::Import(_, changes) => {
+                changes.into_iter().try_for_each(|change| self.perform(change, log))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn adopt(&mut self, id: HypId, prior: Prob) -> Result<()> {
+        let Hypothesis { name, role, .. } = self.hypotheses().get(id)?;
+        if *role == Role::Active {
+            refuse!("{name} is already in the posterior");
+        }
+        if self.unanswered(id).next().is_some() {
+            let missing = list(self.unanswered(id).map(|(item, _)| item));
+            refuse!("{name} has no likelihood yet for {missing}"; "give it one for each, so that it is weighed on the same evidence");
+        }
+        if prior.high() >= 1.0 {
+            refuse!("a prior of {prior} for {name} leaves nothing for the other hypotheses");
+        }
+        self.frame_mut().hypotheses.insert(id, prior);
+        Ok(())
+    }
+}

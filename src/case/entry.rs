@@ -1,0 +1,117 @@
+//! Reading the values that are typed together: one item's likelihoods, or a case's priors.
+
+pub use super::field::{optional, yes_or_no};
+use super::{Assessment, BareNumbers, Edit, Frame, HypId, Item, Prob, Ratio, Scale};
+use crate::{Error, Result};
+
+/// One of a group of typed probabilities.
+#[derive(Clone, Copy, Debug)]
+pub struct Typed<'a> {
+    pub label: &'a str,
+    pub text: &'a str,
+    /// The value that was there before. Left as it was, it keeps the numbers that it meant then.
+    pub old: Option<&'a Prob>,
+}
+
+/// Reads each value, with the bare numbers among them all read one way.
+pub fn read_together(group: &[Typed], scale: &Scale) -> Vec<Result<Option<Prob>>> {
+    let mut bare = BareNumbers::default();
+    group.iter().for_each(|typed| bare.note(typed.label, typed.text));
+    let bare = bare.settle();
+    let read = |typed: &Typed| {
+        if let Some(old) = typed.old.filter(|old| old.typed() == typed.text.trim()) {
+            return Ok(Some(old.clone()));
+        }
+        match &bare {
+            Ok(bare) => optional(typed.text, |text| Prob::read(text, Some(*bare), scale)),
+            Err(mixed) => {
+                let alone = optional(typed.text, |text| Prob::parse(text, scale))?;
+                let has_unit = |prob: &Prob| {
+                    [super::Bare::Fraction, super::Bare::Percent]
+                        .iter()
+                        .all(|&bare| Prob::read(typed.text, Some(bare), scale).as_ref() == Ok(prob))
+                };
+                if alone.as_ref().is_none_or(has_unit) { Ok(alone) } else { Err(mixed.clone()) }
+            }
+        }
+    };
+    group.iter().map(read).collect()
+}
+
+/// As [`read_together`], failing at the first bad value and naming it.
+pub fn read_all(group: &[Typed], scale: &Scale) -> Result<Vec<Option<Prob>>> {
+    let named = |(value, typed): (Result<Option<Prob>>, &Typed)| value.map_err(|error| error.at(typed.label));
+    read_together(group, scale).into_iter().zip(group).map(named).collect()
+}
+
+/// A place for a value in an assessment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    Named(HypId),
+    Otherwise,
+}
+
+impl Slot {
+    pub fn label(self, frame: &Frame) -> &str {
+        match self {
+            Self::Named(id) => &frame.hypotheses[id].name,
+            Self::Otherwise => "otherwise",
+        }
+    }
+
+    pub fn value(self, assessment: &Assessment) -> Option<&Prob> {
+        match self {
+            Self::Named(id) => assessment.named(id),
+            Self::Otherwise => assessment.otherwise(),
+        }
+    }
+}
+
+/// Puts typed likelihoods into an assessment, keeping the values not mentioned. Errors come with their slots.
+pub fn with_likelihoods(
+    old: &Assessment,
+    typed: &[(Slot, &str)],
+    frame: &Frame,
+) -> Result<Assessment, Vec<(Slot, Error)>> {
+    let slots: Vec<Slot> = frame.hypotheses.all().map(|(id, _)| Slot::Named(id)).chain([Slot::Otherwise]).collect();
+    let member = |&slot: &Slot| {
+        let kept = slot.value(old);
+        let text = typed.iter().rfind(|(given, _)| *given == slot).map(|(_, text)| *text);
+        Typed { label: slot.label(frame), text: text.or(kept.map(Prob::typed)).unwrap_or(""), old: kept }
+    };
+    let values = read_together(&slots.iter().map(member).collect::<Vec<_>>(), &frame.scale);
+    let mut values = without_errors(slots.into_iter().zip(values))?;
+    let otherwise = values.pop().flatten();
+    Ok(Assessment::likelihoods((0..).map(HypId).zip(values), otherwise))
+}
+
+/// Puts typed ratios into an assessment, keeping the ratios not mentioned.
+pub fn with_ratios(old: &Assessment, typed: &[(Slot, &str)], frame: &Frame) -> Result<Assessment, Vec<(Slot, Error)>> {
+    let read = |(id, _)| match typed.iter().rfind(|(slot, _)| *slot == Slot::Named(id)) {
+        Some((slot, text)) => (*slot, optional(text, Ratio::parse)),
+        None => (Slot::Named(id), Ok(old.ratio(id).cloned())),
+    };
+    Ok(Assessment::ratios((0..).map(HypId).zip(without_errors(frame.hypotheses.all().map(read))?)))
+}
+
+/// The edits that typing one value into an item makes, in whichever form the item is stated.
+pub fn cell_edits(item: &Item, slot: Slot, text: &str, frame: &Frame) -> Result<Vec<Edit>> {
+    let read = if item.assessment.is_ratios() { with_ratios } else { with_likelihoods };
+    let mut errors = match read(&item.assessment, &[(slot, text)], frame) {
+        Ok(assessment) => return Ok(item.edits_to(&Item { assessment, ..item.clone() })),
+        Err(errors) => errors,
+    };
+    Err(errors.swap_remove(0).1)
+}
+
+fn without_errors<T>(values: impl Iterator<Item = (Slot, Result<T>)>) -> Result<Vec<T>, Vec<(Slot, Error)>> {
+    let mut errors = Vec::new();
+    let values = values.filter_map(|(slot, value)| value.map_err(|error| errors.push((slot, error))).ok()).collect();
+    if errors.is_empty() { Ok(values) } else { Err(errors) }
+}
+
+/// The first of the errors of [`with_likelihoods`] or [`with_ratios`], with its place.
+pub fn first_error(errors: Vec<(Slot, Error)>, frame: &Frame) -> Error {
+    let first = errors.into_iter().next();
+    first.map_or_else(|| Error::new("the values cannot be read"), |(slot, error)| error.at(slot.label(frame)))
+}

@@ -1,0 +1,240 @@
+//! The fields of an item that are one piece of text each. Forms, flags, sheet columns and the trail all go by this table.
+
+use jiff::civil::Date;
+
+use super::entry::{Typed, read_all};
+use super::{Days, Grade, Item, Name, Outcome, Prob, Reading, Scale, read_date};
+use crate::text::quote;
+use crate::{Error, Result, refuse};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Field {
+    Text,
+    Date,
+    Source,
+    Grade,
+    Classification,
+    Rationale,
+    Notes,
+    Outcome,
+    Credibility,
+    Readings,
+    Cluster,
+    HalfLife,
+    ReviewBy,
+    Deadline,
+    Provisional,
+}
+
+impl Field {
+    pub const ALL: [Self; 15] = [
+        Self::Text,
+        Self::Date,
+        Self::Source,
+        Self::Grade,
+        Self::Classification,
+        Self::Rationale,
+        Self::Notes,
+        Self::Outcome,
+        Self::Credibility,
+        Self::Readings,
+        Self::Cluster,
+        Self::HalfLife,
+        Self::ReviewBy,
+        Self::Deadline,
+        Self::Provisional,
+    ];
+
+    /// Its label, its flag and what it is for.
+    fn about(self) -> [&'static str; 3] {
+        match self {
+            Self::Text => ["Evidence", "text", "What was observed"],
+            Self::Date => ["Date", "date", "When it happened, such as 2026-03-14 or yesterday"],
+            Self::Source => ["Source", "source", "Who or what reported it"],
+            Self::Grade => ["Grade", "grade", "Admiralty grade of this report, such as B2 or 3"],
+            Self::Classification => ["Classification", "classification", "The item's classification marking"],
+            Self::Rationale => ["Rationale", "rationale", "Why these numbers"],
+            Self::Notes => ["Notes", "notes", "Anything else worth keeping"],
+            Self::Outcome => {
+                ["Outcome", "outcome", "seen, absent (looked for and not found) or pending (being watched)"]
+            }
+            Self::Credibility => {
+                ["Credibility", "credibility", "The chance that this report is right; overrides the grade"]
+            }
+            Self::Readings => {
+                ["Readings", "readings", "Imperfect looks at the event: \"Radar yes, hit 90%, false alarm 20%; …\""]
+            }
+            Self::Cluster => ["Cluster", "cluster", "A name shared by reports that retell one another"],
+            Self::HalfLife => ["Half-life", "half-life", "Days until it counts half as much; 0 for never"],
+            Self::ReviewBy => ["Review by", "review-by", "The date on which to look at it again"],
+            Self::Deadline => ["Deadline", "deadline", "When a pending indicator should have shown itself"],
+            Self::Provisional => ["Provisional", "provisional", "yes keeps it on the review list"],
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        self.about()[0]
+    }
+
+    pub fn flag(self) -> &'static str {
+        self.about()[1]
+    }
+
+    pub fn help(self) -> &'static str {
+        self.about()[2]
+    }
+
+    /// The field as text that [`Self::set`] reads back. It is empty when the field is not set.
+    pub fn get(self, item: &Item) -> String {
+        fn text(value: Option<impl ToString>) -> String {
+            value.map(|value| value.to_string()).unwrap_or_default()
+        }
+        match self {
+            Self::Text => item.text.clone(),
+            Self::Date => item.date.to_string(),
+            Self::Source => text(item.source.as_deref()),
+            Self::Grade => text(item.grade),
+            Self::Classification => item.classification.clone(),
+            Self::Rationale => item.rationale.clone(),
+            Self::Notes => item.notes.clone(),
+            Self::Outcome => text((item.outcome != Outcome::Seen).then_some(item.outcome.word())),
+            Self::Credibility => text(item.credibility.as_ref().map(Prob::portable)),
+            Self::Readings => item.readings.iter().map(Reading::text).collect::<Vec<_>>().join("; "),
+            Self::Cluster => text(item.cluster.as_deref()),
+            Self::HalfLife => text(item.half_life),
+            Self::ReviewBy => text(item.review_by),
+            Self::Deadline => text(item.deadline),
+            Self::Provisional => text(item.provisional.then_some("yes")),
+        }
+    }
+
+    /// Reads `text` into the item. Blank text clears the field; a blank date is `today`.
+    pub fn set(self, item: &mut Item, text: &str, scale: &Scale, today: Date) -> Result<()> {
+        let text = text.trim();
+        let date = || optional(text, |text| read_date(text, today));
+        match self {
+            Self::Text => text.clone_into(&mut item.text),
+            Self::Date => item.date = date()?.unwrap_or(today),
+            Self::Source => item.source = optional(text, Name::parse)?,
+            Self::Grade => item.grade = optional(text, Grade::parse)?,
+            Self::Classification => text.clone_into(&mut item.classification),
+            Self::Rationale => text.clone_into(&mut item.rationale),
+            Self::Notes => text.clone_into(&mut item.notes),
+            Self::Outcome => item.outcome = Outcome::parse(text)?,
+            Self::Credibility => item.credibility = optional(text, |text| Prob::parse(text, scale))?,
+            Self::Readings => {
+                let parts = text.split(';').filter(|part| !part.trim().is_empty());
+                item.readings = parts.map(|part| Reading::parse(part, scale)).collect::<Result<_>>()?;
+            }
+            Self::Cluster => item.cluster = optional(text, Name::parse)?,
+            Self::HalfLife => item.half_life = optional(text, Days::parse)?,
+            Self::ReviewBy => item.review_by = date()?,
+            Self::Deadline => item.deadline = date()?,
+            Self::Provisional => item.provisional = optional(text, yes_or_no)?.unwrap_or(false),
+        }
+        Ok(())
+    }
+}
+
+/// Blank text is no value.
+pub fn optional<T>(text: &str, read: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+    Some(text.trim()).filter(|text| !text.is_empty()).map(read).transpose()
+}
+
+pub fn yes_or_no(text: &str) -> Result<bool> {
+    match text.trim().to_lowercase().as_str() {
+        "yes" | "y" | "true" => Ok(true),
+        "no" | "n" | "false" | "silent" => Ok(false),
+        _ => refuse!("{} is neither yes nor no", quote(text)),
+    }
+}
+
+impl Reading {
+    pub fn new(sensor: &str, said: &str, hit: Prob, false_alarm: Prob) -> Result<Self> {
+        crate::limits::NAME.check_text(sensor)?;
+        // A semicolon separates readings.
+        Ok(Self { sensor: sensor.trim().replace(';', ","), said_yes: yes_or_no(said)?, hit, false_alarm })
+    }
+
+    /// Builds a reading from its four typed parts. The two rates are read one way.
+    pub fn from_parts(sensor: &str, said: &str, hit: &str, false_alarm: &str, scale: &Scale) -> Result<Self> {
+        let rates = [("hit rate", hit), ("false-alarm rate", false_alarm)].map(|(label, text)| Typed {
+            label,
+            text,
+            old: None,
+        });
+        match &read_all(&rates, scale)?[..] {
+            [Some(hit), Some(false_alarm)] => Self::new(sensor, said, hit.clone(), false_alarm.clone()),
+            _ => refuse!("a reading needs both a hit rate and a false-alarm rate"),
+        }
+    }
+
+    /// Reads `[sensor] yes|no, hit P, false alarm P`.
+    pub fn parse(text: &str, scale: &Scale) -> Result<Self> {
+        fn cut<'a>(text: &'a str, word: &str) -> Option<(&'a str, &'a str)> {
+            let at = text.to_ascii_lowercase().replace(['-', '_'], " ").rfind(word)?;
+            let loose = |c: char| c.is_whitespace() || ",:=".contains(c);
+            Some((text[..at].trim_matches(loose), text[at + word.len()..].trim_start_matches([' ', ':', '='])))
+        }
+        let parts = cut(text, "false alarm").and_then(|(rest, false_alarm)| Some((cut(rest, "hit")?, false_alarm)));
+        let ((lead, hit), false_alarm) = parts.ok_or_else(|| {
+            Error::new(format!("{} is not a reading", quote(text.trim())))
+                .fix("type it like: Radar yes, hit 90%, false alarm 20%")
+        })?;
+        let (sensor, said) = lead.rsplit_once(' ').unwrap_or(("", lead));
+        Self::from_parts(sensor.trim_end_matches([':', ',']), said, hit, false_alarm, scale)
+    }
+
+    pub fn said(&self) -> &'static str {
+        if self.said_yes { "yes" } else { "no" }
+    }
+
+    pub fn text(&self) -> String {
+        let text = format!(
+            "{} {}, hit {}, false alarm {}",
+            self.sensor,
+            self.said(),
+            self.hit.portable(),
+            self.false_alarm.portable()
+        );
+        text.trim_start().to_owned()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_field_reads_back_what_it_writes() {
+        let typed = [
+            "Convoy",
+            "14 Mar 2026",
+            "Heron",
+            "b2",
+            "SECRET",
+            "why",
+            "note",
+            "Absent",
+            "likely",
+            "White radar: YES hit 90 false-alarm 1; no, hit 0.8, false alarm 1 in 10",
+            "Echo",
+            "2 weeks",
+            "today",
+            "tomorrow",
+            "y",
+        ];
+        let today = jiff::civil::date(2026, 5, 1);
+        let (mut item, mut copy) = (Item::new("", today), Item::new("", today));
+        for (field, text) in Field::ALL.into_iter().zip(typed) {
+            field.set(&mut item, text, Scale::standard(), today).unwrap();
+            field.set(&mut copy, &field.get(&item), Scale::standard(), today).unwrap();
+            assert!(!field.get(&item).is_empty());
+            assert_eq!(field.get(&item), field.get(&copy));
+        }
+        assert_eq!(
+            Field::Readings.get(&item),
+            "White radar yes, hit 90%, false alarm 1%; no, hit 0.8, false alarm 1 in 10"
+        );
+    }
+}

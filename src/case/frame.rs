@@ -1,0 +1,66 @@
+//! Everything in a case apart from its items.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use super::{Days, GradeValues, Hypotheses, Name, Prob, Scale, Source, is_default};
+use crate::{Result, limits, refuse};
+
+/// The larger parts are shared, since the history keeps a frame for every change made to one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Frame {
+    pub question: String,
+    pub hypotheses: Hypotheses,
+    #[serde(skip_serializing_if = "is_default")]
+    pub classification: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub notes: String,
+    /// Held whole, so that a house scale travels with the case.
+    pub scale: Arc<Scale>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub as_of: Option<Date>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub half_life: Option<Days>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub grades: GradeValues,
+    /// An item may name a source or cluster that is not listed here.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sources: Arc<IndexMap<Name, Source>>,
+    /// Each cluster's overlap.
+    #[serde(skip_serializing_if = "is_default")]
+    pub clusters: Arc<IndexMap<Name, Prob>>,
+}
+
+impl Frame {
+    pub fn new(question: &str, hypotheses: Hypotheses, scale: &Scale) -> Self {
+        Self { question: question.trim().to_owned(), hypotheses, scale: Arc::new(scale.clone()), ..Self::default() }
+    }
+
+    pub fn source(&self, name: &Name) -> &Source {
+        const UNJUDGED: &Source = &Source { grade: None, trust: None, pushes: None };
+        self.sources.get(name).unwrap_or(UNJUDGED)
+    }
+
+    pub fn overlap(&self, cluster: &Name) -> f64 {
+        self.clusters.get(cluster).map_or(1.0, Prob::mid)
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        if self.question.trim().is_empty() {
+            refuse!("the question is blank"; "say what the case is about");
+        }
+        [&self.question, &self.classification, &self.notes]
+            .into_iter()
+            .try_for_each(|text| limits::TEXT.check_text(text))?;
+        self.hypotheses.check()?;
+        self.scale.check()?;
+        if self.grades.values().any(|value| !(0.0..=1.0).contains(&value)) {
+            refuse!("a grade's value must be between 0 and 100%");
+        }
+        self.sources.values().filter_map(|source| source.pushes).try_for_each(|id| self.hypotheses.get(id).map(drop))
+    }
+}

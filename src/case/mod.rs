@@ -1,0 +1,101 @@
+//! A case: its question and hypotheses, its evidence, and the changes that can be made to it.
+
+mod chance;
+mod change;
+pub mod entry;
+mod field;
+mod frame;
+mod hypotheses;
+mod item;
+mod scale;
+mod source;
+mod typed;
+
+use std::sync::Arc;
+
+use jiff::civil::Date;
+
+pub use chance::{Chance, decibels, magnitude, points, round_to};
+pub use change::{Change, Delta, ItemDelta};
+pub use field::Field;
+pub use frame::Frame;
+pub use hypotheses::{HypId, Hypotheses, Hypothesis, Role, Thresholds};
+pub use item::{Assessment, Edit, Item, ItemId, Outcome, Reading};
+pub use scale::{Scale, WordBand, strength};
+pub use source::{Source, SourceEdit};
+pub use typed::*;
+
+use crate::{Error, Result};
+
+/// Copies share their parts, so a past state or a what-if costs one pointer an item.
+#[derive(Clone, Debug)]
+pub struct Case {
+    frame: Arc<Frame>,
+    /// An undone item leaves a gap: its number is never given to another.
+    items: Vec<Option<Arc<Item>>>,
+}
+
+impl Case {
+    pub fn new(frame: Frame) -> Result<Self> {
+        frame.check()?;
+        Ok(Self { frame: Arc::new(frame), items: Vec::new() })
+    }
+
+    pub fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    pub fn hypotheses(&self) -> &Hypotheses {
+        &self.frame.hypotheses
+    }
+
+    /// Every item, retracted or not, in order of entry.
+    pub fn items(&self) -> impl DoubleEndedIterator<Item = (ItemId, &Item)> {
+        self.items.iter().enumerate().filter_map(|(index, item)| Some((ItemId::at(index), &**item.as_ref()?)))
+    }
+
+    pub fn get(&self, id: ItemId) -> Option<&Item> {
+        self.items.get(id.index())?.as_deref()
+    }
+
+    pub fn item(&self, id: ItemId) -> Result<&Item> {
+        self.get(id).ok_or_else(|| {
+            let last = self.items().next_back().map(|(last, _)| format!("the last is {last}"));
+            Error::new(format!("there is no item {id}"))
+                .fix(last.unwrap_or_else(|| "the case has no items yet".to_owned()))
+        })
+    }
+
+    /// The id that the next item will get.
+    pub fn next_id(&self) -> ItemId {
+        ItemId::at(self.items.len())
+    }
+
+    /// The date on which the case is evaluated.
+    pub fn as_of(&self, today: Date) -> Date {
+        self.frame.as_of.unwrap_or(today)
+    }
+
+    /// The items that rest on a source and have not been retracted.
+    pub fn items_from<'a>(&'a self, source: &'a Name) -> impl Iterator<Item = (ItemId, &'a Item)> {
+        self.items().filter(move |(_, item)| !item.retracted && item.source.as_ref() == Some(source))
+    }
+
+    /// The assessed items that say nothing yet about a hypothesis that is waiting to join the case.
+    pub fn unanswered(&self, draft: HypId) -> impl Iterator<Item = (ItemId, &Item)> {
+        self.items().filter(move |(_, item)| {
+            !item.retracted && item.assessment.covers(self.hypotheses().active()) && !item.assessment.names(draft)
+        })
+    }
+}
+
+impl PartialEq for Case {
+    fn eq(&self, other: &Self) -> bool {
+        self.frame == other.frame && self.items().eq(other.items())
+    }
+}
+
+/// For `skip_serializing_if`, so that stored records carry only what was set.
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -1,0 +1,117 @@
+//! Admiralty grades: a letter for the source's reliability and a digit for the report's credibility.
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::quote;
+use crate::{Result, refuse};
+
+/// Each part counts from 0 (A, 1) to 5 (F, 6).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Grade {
+    letter: Option<u8>,
+    digit: Option<u8>,
+}
+
+/// What the letters A to E and the digits 1 to 5 are worth, as fractions.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GradeValues {
+    pub letters: [f64; 5],
+    pub digits: [f64; 5],
+}
+
+impl Default for GradeValues {
+    fn default() -> Self {
+        let steps = [1.0, 0.75, 0.5, 0.25, 0.0];
+        Self { letters: steps, digits: steps }
+    }
+}
+
+impl GradeValues {
+    /// The grades that have a value, in the order of [`Self::values`].
+    pub fn grades() -> impl Iterator<Item = Grade> {
+        let letters = (0..5).map(|n| Grade { letter: Some(n), digit: None });
+        letters.chain((0..5).map(|n| Grade { letter: None, digit: Some(n) }))
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = f64> {
+        self.letters.into_iter().chain(self.digits)
+    }
+
+    pub fn set(&mut self, grade: Grade, value: f64) -> Result<()> {
+        match Self::grades().position(|known| known == grade) {
+            Some(at @ 0..5) => self.letters[at] = value,
+            Some(at) => self.digits[at - 5] = value,
+            None => refuse!("{grade} has no value of its own"; "set one of A to E or 1 to 5"),
+        }
+        Ok(())
+    }
+}
+
+impl Grade {
+    pub const LETTERS: [&str; 6] = [
+        "completely reliable",
+        "usually reliable",
+        "fairly reliable",
+        "not usually reliable",
+        "unreliable",
+        "reliability cannot be judged",
+    ];
+    pub const DIGITS: [&str; 6] =
+        ["confirmed", "probably true", "possibly true", "doubtful", "improbable", "truth cannot be judged"];
+
+    pub fn parse(text: &str) -> Result<Self> {
+        let compact = text.to_ascii_uppercase().replace([' ', '-', '/'], "");
+        let (letter, digit) = match *compact.as_bytes() {
+            [letter @ b'A'..=b'F', digit @ b'1'..=b'6'] => (Some(letter - b'A'), Some(digit - b'1')),
+            [letter @ b'A'..=b'F'] => (Some(letter - b'A'), None),
+            [digit @ b'1'..=b'6'] => (None, Some(digit - b'1')),
+            _ => {
+                refuse!("{} is not an Admiralty grade", quote(text); "type a letter A to F, a digit 1 to 6, or both, like B2")
+            }
+        };
+        Ok(Self { letter, digit })
+    }
+
+    /// An item's grade, with whatever it leaves out taken from its source's.
+    #[must_use]
+    pub fn or(self, source: Self) -> Self {
+        Self { letter: self.letter.or(source.letter), digit: self.digit.or(source.digit) }
+    }
+
+    /// The mean of the parts that can be judged, a half if none can, and 1 if there is no grade at all.
+    pub fn worth(self, values: &GradeValues) -> f64 {
+        let value = |part: Option<u8>, of: &[f64; 5]| of.get(usize::from(part?)).copied();
+        match (value(self.letter, &values.letters), value(self.digit, &values.digits)) {
+            (Some(letter), Some(digit)) => letter.midpoint(digit),
+            (Some(only), None) | (None, Some(only)) => only,
+            (None, None) if self == Self::default() => 1.0,
+            (None, None) => 0.5,
+        }
+    }
+
+    pub fn meaning(self) -> String {
+        let parts =
+            [self.letter.map(|n| Self::LETTERS[usize::from(n)]), self.digit.map(|n| Self::DIGITS[usize::from(n)])];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+
+    fn stored(&self) -> String {
+        self.to_string()
+    }
+
+    fn from_stored(text: &str) -> Result<Self> {
+        Self::parse(text)
+    }
+}
+
+super::stored_as_string!(Grade);
+
+impl Display for Grade {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = [self.letter.map(|n| b'A' + n), self.digit.map(|n| b'1' + n)];
+        parts.into_iter().flatten().try_for_each(|byte| write!(f, "{}", char::from(byte)))
+    }
+}

@@ -1,0 +1,33 @@
+//! Values as people type them. One parser serves the workbench, the command line and every file.
+
+mod date;
+mod grade;
+mod name;
+mod number;
+mod prob;
+mod ratio;
+
+pub use date::{DateOrder, Days, TypedDate, day_number, long_date, read_as_of, read_date};
+pub use grade::{Grade, GradeValues};
+pub use name::Name;
+pub use prob::{Bare, BareNumbers, Prob};
+pub use ratio::Ratio;
+
+/// Stores a type as the string that its `stored` method gives and its `from_stored` function reads.
+macro_rules! stored_as_string {
+    ($type:ty) => {
+        impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_str(&self.stored())
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let text = compact_str::CompactString::deserialize(deserializer)?;
+                Self::from_stored(&text).map_err(serde::de::Error::custom)
+            }
+        }
+    };
+}
+pub(crate) use stored_as_string;

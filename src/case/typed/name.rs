@@ -1,0 +1,81 @@
+//! The name of a hypothesis, source, cluster or person.
+
+use std::fmt::{self, Display};
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+
+use compact_str::CompactString;
+
+use crate::{Result, limits, refuse};
+
+/// Keeps its spelling, but compares without regard to letter case: `heron` is `Heron`, not a second source.
+#[derive(Clone, Debug)]
+pub struct Name(CompactString);
+
+impl Name {
+    pub fn parse(text: &str) -> Result<Self> {
+        limits::NAME.check_text(text)?;
+        let mut name = CompactString::default();
+        for word in text.split_whitespace() {
+            if !name.is_empty() {
+                name.push(' ');
+            }
+            name.push_str(word);
+        }
+        if name.is_empty() {
+            refuse!("a name cannot be blank");
+        }
+        Ok(Self(name))
+    }
+
+    pub fn is(&self, text: &str) -> bool {
+        Self::parse(text).is_ok_and(|other| other == *self)
+    }
+
+    fn folded(&self) -> impl Iterator<Item = char> {
+        self.0.chars().flat_map(char::to_lowercase)
+    }
+
+    fn stored(&self) -> CompactString {
+        self.0.clone()
+    }
+
+    fn from_stored(text: &str) -> Result<Self> {
+        Self::parse(text)
+    }
+}
+
+super::stored_as_string!(Name);
+
+impl PartialEq for Name {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0 || self.folded().eq(other.folded())
+    }
+}
+
+impl Eq for Name {}
+
+impl Hash for Name {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let mix = |hash: u64, c: char| (hash ^ u64::from(c)).wrapping_mul(0x0100_0000_01b3);
+        // Both arms give the same value; the first skips the Unicode tables.
+        state.write_u64(match self.0.is_ascii() {
+            true => self.0.bytes().map(|byte| char::from(byte.to_ascii_lowercase())).fold(0, mix),
+            false => self.folded().fold(0, mix),
+        });
+    }
+}
+
+impl Deref for Name {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&crate::text::one_line(&self.0))
+    }
+}

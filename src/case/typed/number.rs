@@ -1,0 +1,83 @@
+//! The numerals inside typed values.
+
+/// Lower case, with the look-alike characters that word processors and other keyboards produce made plain.
+pub fn tidy(text: &str) -> String {
+    let plain = |c: char| match c {
+        '‐'..='―' | '−' | '~' | '〜' => '-',
+        '！'..='ｚ' => char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c),
+        '٠'..='٩' => char::from_u32(u32::from(c) - 0x660 + 0x30).unwrap_or(c),
+        '٪' => '%',
+        '٫' => ',',
+        c if c.is_whitespace() => ' ',
+        c => c,
+    };
+    let text = text.trim();
+    // A tilde between numbers is a range, but in front of one it only means "about".
+    let text = text.strip_prefix(['~', '≈']).unwrap_or(text).trim_start();
+    text.chars().map(plain).collect::<String>().to_lowercase()
+}
+
+/// An unsigned number with a decimal point or comma, and perhaps an exponent.
+pub fn decimal(text: &str) -> Option<f64> {
+    let text = text.trim();
+    if !text.starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == ',') {
+        return None;
+    }
+    let value: f64 = text.parse().or_else(|_| text.replacen(',', ".", 1).parse()).ok()?;
+    // A value too small to hold must not turn into the exact 0 that rules a hypothesis out.
+    let vanished = value == 0.0 && text.split(['e', 'E']).next()?.contains(|c| ('1'..='9').contains(&c));
+    (value.is_finite() && !vanished).then_some(value)
+}
+
+/// A count, where a separator before three digits means thousands: `20,000`, `20.000`, `2.4 million`.
+pub fn count(text: &str) -> Option<f64> {
+    let text = text.trim();
+    for (word, unit) in [("thousand", 1e3), ("million", 1e6), ("billion", 1e9), ("trillion", 1e12)] {
+        if let Some(lead) = text.strip_suffix(word).map(str::trim) {
+            return Some(unit * if matches!(lead, "" | "a") { 1.0 } else { decimal(lead)? });
+        }
+    }
+    match without_thousands(text) {
+        Some(digits) => decimal(&digits),
+        None => decimal(text),
+    }
+}
+
+/// One side of odds or of a ratio. `1.125` is a decimal and `1,000` a thousand; `1,125` could be either.
+pub fn factor(text: &str) -> Option<f64> {
+    let text = text.trim();
+    match without_thousands(text) {
+        Some(digits) if text.len() - digits.len() > 1 || text.ends_with(",000") || text.contains([' ', '\'']) => {
+            decimal(&digits)
+        }
+        Some(_) if text.contains(',') => None,
+        _ => decimal(text),
+    }
+}
+
+fn without_thousands(text: &str) -> Option<String> {
+    let separator = text.chars().find(|c| matches!(c, ',' | '.' | ' ' | '\'' | '’'))?;
+    let (first, rest) = text.split_once(separator)?;
+    let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
+    let leads = (1..=3).contains(&first.len()) && digits(first) && !first.starts_with('0');
+    (leads && rest.split(separator).all(|group| group.len() == 3 && digits(group))).then(|| text.replace(separator, ""))
+}
+
+/// The commonest forms, `0.8` and `80%`, read without allocating: the number, and whether it had a percent sign.
+pub fn simple(text: &str) -> Option<(f64, bool)> {
+    const POWERS: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+    let (digits, percent) = text.strip_suffix('%').map_or((text, false), |digits| (digits, true));
+    if digits.len() >= POWERS.len() || !digits.ends_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let (mut whole, mut decimals) = (0u64, None);
+    for (at, byte) in digits.bytes().enumerate() {
+        match byte {
+            b'0'..=b'9' => whole = whole * 10 + u64::from(byte - b'0'),
+            b'.' | b',' if decimals.is_none() => decimals = Some(digits.len() - at - 1),
+            _ => return None,
+        }
+    }
+    // Both operands are exact, so the quotient is the correctly rounded value.
+    Some((whole as f64 / POWERS[decimals.unwrap_or(0)], percent))
+}

@@ -1,0 +1,395 @@
+//! A typed probability: a number, a frequency, odds, a range or an estimative word.
+
+use std::borrow::Cow;
+use std::fmt::{self, Display};
+
+use compact_str::{CompactString, format_compact};
+
+use super::number::{count, decimal, factor, simple, tidy};
+use crate::case::{Chance, Scale};
+use crate::text::{list, quote};
+use crate::{Error, Result, limits, refuse};
+
+/// What was typed, and the range that it meant at the time. A plain number is a range of no width.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Prob {
+    text: CompactString,
+    low: f64,
+    high: f64,
+}
+
+/// How to read a number that has no unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bare {
+    Fraction,
+    Percent,
+}
+
+/// Two ends, and whether they still lack a unit.
+#[derive(Clone, Copy)]
+struct Span {
+    low: f64,
+    high: f64,
+    bare: bool,
+}
+
+impl Span {
+    fn exact(value: f64) -> Self {
+        Self { low: value, high: value, bare: false }
+    }
+
+    /// The reading that a bare value asks for. 0 and 1 fit either.
+    fn suggests(self) -> Option<Bare> {
+        let inside = |end: f64| end > 0.0 && end < 1.0;
+        match self.bare {
+            true if self.high > 1.0 => Some(Bare::Percent),
+            true if inside(self.low) || inside(self.high) => Some(Bare::Fraction),
+            _ => None,
+        }
+    }
+
+    fn single(text: &str) -> Option<Self> {
+        let text = text.trim();
+        if let Some(number) = ["%", "percent", "per cent"].iter().find_map(|unit| text.strip_suffix(unit)) {
+            return Some(Self::exact(decimal(number)? / 100.0));
+        }
+        if let Some((part, whole)) = [" in ", " out of ", "/"].iter().find_map(|word| text.split_once(word)) {
+            return Some(Self::exact(count(part)? / count(whole)?));
+        }
+        if let Some((pro, con)) = text.split_once(':') {
+            return Some(Self::exact(factor(pro)? / (factor(pro)? + factor(con)?)));
+        }
+        decimal(text).map(|value| Self { bare: true, ..Self::exact(value) })
+    }
+
+    fn range(from: &str, to: &str) -> Option<Self> {
+        let (low, high) = (Self::single(from)?, Self::single(to)?);
+        // Both ends share a unit, so a bare end borrows the other's.
+        let lend = |end: Self, other: &str| match end.bare {
+            true if other.contains('%') || other.contains("cent") => Some(end.low / 100.0),
+            true => Some(end.low / count([" in ", " out of ", "/"].iter().find_map(|word| other.split_once(word))?.1)?),
+            false => Some(end.low),
+        };
+        if low.bare && high.bare {
+            return Some(Self { low: low.low, high: high.low, bare: true });
+        }
+        Some(Self { low: lend(low, to)?, high: lend(high, from)?, bare: false })
+    }
+
+    fn of(text: &str) -> Option<Self> {
+        if let Some((value, percent)) = simple(text) {
+            return Some(Self { bare: !percent, ..Self::exact(if percent { value / 100.0 } else { value }) });
+        }
+        if let Some((from, to)) = text.split_once('-')
+            && simple(from).and(simple(to)).is_some()
+        {
+            return Self::range(from, to);
+        }
+        let text = tidy(text);
+        Self::single(&text).or_else(|| {
+            let mut cuts = ["...", "..", "…", " to ", "-"].iter().flat_map(|mark| text.match_indices(mark));
+            cuts.find_map(|(at, mark)| Self::range(&text[..at], &text[at + mark.len()..]))
+        })
+    }
+}
+
+impl Prob {
+    /// Reads a value that stands alone, so that a bare number above 1 is a percentage.
+    pub fn parse(text: &str, scale: &Scale) -> Result<Self> {
+        Self::read(text, None, scale)
+    }
+
+    /// Reads a value whose neighbours may have settled how bare numbers are meant.
+    pub fn read(text: &str, bare: Option<Bare>, scale: &Scale) -> Result<Self> {
+        let text = text.trim();
+        limits::NAME.check_text(text)?;
+        let (low, high) = match Span::of(text) {
+            Some(span) if span.bare && bare.or(span.suggests()) == Some(Bare::Percent) => {
+                (span.low / 100.0, span.high / 100.0)
+            }
+            Some(span) => (span.low, span.high),
+            None => Self::word(text, scale)?,
+        };
+        if low > high {
+            refuse!("the range {} runs backwards", quote(text); "put the lower end first");
+        }
+        if !(low >= 0.0 && high <= 1.0) {
+            refuse!("{} is not between 0 and 100%", quote(text); "a probability cannot be more than certain");
+        }
+        Ok(Self { text: text.into(), low, high })
+    }
+
+    /// A word on the scale, or any word with its meaning spelt out: `likely (55-80%)`.
+    fn word(text: &str, scale: &Scale) -> Result<(f64, f64)> {
+        let spelt_out = || {
+            let (word, meaning) = text.strip_suffix(')')?.rsplit_once('(')?;
+            let span = Span::of(meaning).filter(|span| !span.bare && !word.contains(|c: char| c.is_ascii_digit()))?;
+            Some((span.low, span.high))
+        };
+        scale.meaning(text).or_else(spelt_out).ok_or_else(|| {
+            let words = list(scale.bands.iter().map(|band| band.word()));
+            Error::new(format!("{} is not a probability", quote(text))).fix(
+                match text.starts_with(char::is_alphabetic) {
+                    true => format!("type a number such as 80%, or one of {words}"),
+                    false => "type it like 80%, 0.8, 8 in 10, 4:1 or 60-80%".to_owned(),
+                },
+            )
+        })
+    }
+
+    /// A value that was worked out rather than typed. It keeps every digit and shows a few.
+    pub fn computed(low: f64, high: f64) -> Self {
+        let [from, to] = [low, high].map(|p| match Chance::of(p).brief() {
+            text if Span::of(&text).is_some() => text,
+            _ => format!("{p:e}"),
+        });
+        Self { text: if from == to { from.into() } else { format_compact!("{from} to {to}") }, low, high }
+    }
+
+    /// A number from a document, which is a fraction whatever stands beside it.
+    pub fn fraction(value: f64) -> Result<Self> {
+        if !(0.0..=1.0).contains(&value) {
+            refuse!("the number {value} is not a fraction from 0 to 1"; "write a percentage as a string, such as \"80%\"");
+        }
+        let value = value + 0.0;
+        let text = if value == 0.0 || value > 1e-9 { format_compact!("{value}") } else { format_compact!("{value:e}") };
+        Ok(Self { text, low: value, high: value })
+    }
+
+    pub fn typed(&self) -> &str {
+        &self.text
+    }
+
+    pub fn low(&self) -> f64 {
+        self.low
+    }
+
+    pub fn high(&self) -> f64 {
+        self.high
+    }
+
+    /// The point estimate.
+    pub fn mid(&self) -> f64 {
+        self.low.midpoint(self.high)
+    }
+
+    pub fn is_range(&self) -> bool {
+        self.low < self.high
+    }
+
+    /// Whether the two stand for the same numbers, however they were typed.
+    pub fn means(&self, other: &Self) -> bool {
+        let close = |a: f64, b: f64| (a - b).abs() <= 1e-14 * a.max(b);
+        close(self.low, other.low) && close(self.high, other.high)
+    }
+
+    #[must_use]
+    pub fn scaled(&self, by: f64) -> Self {
+        Self::computed((self.low * by).min(1.0), (self.high * by).min(1.0))
+    }
+
+    /// Moves by a step of a few points, in ever smaller steps near the ends, and never onto 0 or 100%.
+    #[must_use]
+    pub fn nudged(&self, up: bool) -> Self {
+        let tail = [0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.03];
+        let middle = (1..20).map(|step| f64::from(step) / 20.0);
+        let mut rungs = tail.into_iter().chain(middle).chain(tail.into_iter().rev().map(|p| 1.0 - p));
+        let mid = self.mid();
+        let next = if up { rungs.find(|&p| p > mid + 1e-9) } else { rungs.rfind(|&p| p < mid - 1e-9) };
+        let Some(next) = next else { return self.clone() };
+        let reach = (self.high - mid).min(next).min(1.0 - next);
+        let [low, high] = [next - reach, next + reach].map(|p| crate::case::round_to(p * 100.0, 4));
+        let text = if low < high { format_compact!("{low}-{high}%") } else { format_compact!("{low}%") };
+        Self { text, low: low / 100.0, high: high / 100.0 }
+    }
+
+    /// How it was read, in percent: "80%", "55–80%".
+    pub fn reading(&self) -> String {
+        let [low, high] = [self.low, self.high].map(|p| Chance::of(p).brief());
+        if self.is_range() { format!("{}–{high}", low.trim_end_matches('%')) } else { low }
+    }
+
+    /// Text that means these same numbers in any file, on any scale, beside any other value.
+    pub fn portable(&self) -> String {
+        let shown = self.to_string();
+        let same = |span: Span| self.means(&Self { text: CompactString::default(), low: span.low, high: span.high });
+        let percent = |p: f64| crate::case::round_to(p * 100.0, 6);
+        match Span::of(&shown) {
+            Some(span) if same(span) => shown,
+            Some(_) if self.is_range() => format!("{}..{}", self.low, self.high),
+            Some(_) => self.low.to_string(),
+            None if shown.ends_with(')') => shown,
+            None => format!("{shown} ({}-{}%)", percent(self.low), percent(self.high)),
+        }
+    }
+
+    /// The typed text, followed by its numbers wherever the text alone would not give them back.
+    fn stored(&self) -> Cow<'_, str> {
+        match Self::from_stored(&self.text) {
+            Ok(alone) if alone == *self => Cow::Borrowed(&self.text),
+            _ => Cow::Owned(format!("{}={:?}..{:?}", self.text, self.low, self.high)),
+        }
+    }
+
+    fn from_stored(text: &str) -> Result<Self> {
+        const NO_WORDS: &Scale = &Scale { name: String::new(), bands: Vec::new() };
+        let pinned = || {
+            let (text, numbers) = text.rsplit_once('=')?;
+            let (low, high) = numbers.split_once("..")?;
+            Some(Self { text: text.into(), low: decimal(low)?, high: decimal(high)? })
+                .filter(|prob| prob.low <= prob.high && prob.high <= 1.0)
+        };
+        pinned().map_or_else(|| Self::parse(text, NO_WORDS), Ok)
+    }
+}
+
+super::stored_as_string!(Prob);
+
+/// What was typed, with the percent sign that a bare percentage left out.
+impl Display for Prob {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let bare_percent = Span::of(&self.text).is_some_and(|span| span.bare && span.high > self.high * 2.0);
+        write!(f, "{}{}", self.text, if bare_percent { "%" } else { "" })
+    }
+}
+
+/// Watches the bare numbers of one item or one sheet, which must all be read one way.
+#[derive(Clone, Debug)]
+pub struct BareNumbers<Place> {
+    percent: Option<(Place, CompactString)>,
+    fraction: Option<(Place, CompactString)>,
+}
+
+impl<Place> Default for BareNumbers<Place> {
+    fn default() -> Self {
+        Self { percent: None, fraction: None }
+    }
+}
+
+impl<Place> BareNumbers<Place> {
+    pub fn note(&mut self, place: Place, text: &str) {
+        let text = text.trim();
+        let first = match Span::of(text).and_then(Span::suggests) {
+            Some(Bare::Percent) => &mut self.percent,
+            Some(Bare::Fraction) => &mut self.fraction,
+            None => return,
+        };
+        first.get_or_insert_with(|| (place, text.into()));
+    }
+
+    #[must_use]
+    pub fn and(self, later: Self) -> Self {
+        Self { percent: self.percent.or(later.percent), fraction: self.fraction.or(later.fraction) }
+    }
+
+    pub fn settle(self) -> Result<Bare>
+    where
+        Place: Display,
+    {
+        match (self.percent, self.fraction) {
+            (Some((big_at, big)), Some((small_at, small))) => {
+                refuse!("{big} ({big_at}) reads as a percentage but {small} ({small_at}) as a fraction"; "add % to the percentages")
+            }
+            (Some(_), None) => Ok(Bare::Percent),
+            _ => Ok(Bare::Fraction),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ends(text: &str) -> (f64, f64) {
+        let prob = Prob::parse(text, Scale::standard()).unwrap();
+        (prob.low, prob.high)
+    }
+
+    #[test]
+    fn every_form_of_eighty_percent() {
+        for text in [
+            "80%",
+            "80 %",
+            "0.8",
+            ".8",
+            "0,8",
+            "8e-1",
+            "80",
+            "8 in 10",
+            "8 out of 10",
+            "8/10",
+            "4:1",
+            "８０％",
+            "80\u{a0}%",
+            "~80%",
+            "80 percent",
+        ] {
+            assert_eq!(ends(text), (0.8, 0.8), "{text}");
+        }
+    }
+
+    #[test]
+    fn ranges_share_a_unit() {
+        for text in ["60-80%", "60–80%", "0.6..0.8", "60 to 80%", "60% - 80", "6-8 in 10", "6e-1-8e-1", "good (60-80%)"]
+        {
+            assert_eq!(ends(text), (0.6, 0.8), "{text}");
+        }
+        assert_eq!(ends("1-5"), (0.01, 0.05));
+        assert_eq!(ends("0.5-5"), (0.005, 0.05));
+        assert_eq!(ends("Very  Likely"), (0.8, 0.95));
+    }
+
+    #[test]
+    fn a_separator_before_three_digits_means_thousands() {
+        for text in ["1 in 20,000", "1 in 20.000", "1/20 000", "1 in 20 thousand", "0.050 in 1,000"] {
+            assert_eq!(ends(text).0, 5e-5, "{text}");
+        }
+    }
+
+    #[test]
+    fn nonsense_is_refused() {
+        for text in [
+            "",
+            "120%",
+            "-5%",
+            "NaN",
+            "inf",
+            "1e-400",
+            "3 in 2",
+            "0/0",
+            "0:0",
+            "80-60%",
+            "maybe",
+            "1:1,125",
+            "80% (30%)",
+        ] {
+            assert!(Prob::parse(text, Scale::standard()).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn one_beside_eighty_is_one_percent_and_stays_so() {
+        let mut bare = BareNumbers::default();
+        bare.note("A", "80");
+        bare.note("B", "1");
+        let one = Prob::read("1", Some(bare.clone().settle().unwrap()), Scale::standard()).unwrap();
+        assert_eq!((one.mid(), one.to_string(), one.portable()), (0.01, "1%".to_owned(), "1%".to_owned()));
+        assert_eq!(Prob::from_stored(&one.stored()).unwrap(), one);
+        bare.note("C", "0.2");
+        assert!(bare.settle().unwrap_err().to_string().contains("0.2 (C)"));
+    }
+
+    #[test]
+    fn a_word_keeps_the_numbers_it_meant() {
+        let likely = Prob::parse("likely", &Scale::built_in()[1]).unwrap();
+        assert_eq!(Prob::from_stored(&likely.stored()).unwrap(), likely);
+        assert_eq!(ends(&likely.portable()), (0.55, 0.75));
+    }
+
+    #[test]
+    fn nudging_never_reaches_certainty() {
+        let top = (0..50).fold(Prob::computed(0.82, 0.82), |prob, _| prob.nudged(true));
+        assert_eq!(top.typed(), "99.99%");
+        assert_eq!(Prob::computed(0.6, 0.8).nudged(false).typed(), "55-75%");
+    }
+}

@@ -1,0 +1,44 @@
+use clap::Args;
+
+use super::context::{Context, Target};
+use super::item_flags::ItemFlags;
+use super::output;
+use crate::Result;
+use crate::analysis::{echo, watch};
+use crate::case::{Change, Item};
+use crate::report::words;
+
+#[derive(Debug, Args)]
+pub struct Add {
+    #[command(flatten)]
+    target: Target,
+    /// What was observed
+    text: String,
+    #[command(flatten)]
+    flags: ItemFlags,
+}
+
+impl Add {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        let model = self.target.request(context, |history, context| {
+            let (frame, as_of) = (history.case().frame(), history.case().as_of(context.today()));
+            let mut item = Item::new(&self.text, as_of);
+            self.flags.apply(&mut item, frame, as_of)?;
+            Ok(Change::Add(item.into()).into())
+        })?;
+        let Some((model, (id, item))) =
+            model.as_ref().and_then(|model| Some((model, model.case().items().next_back()?)))
+        else {
+            return Ok(());
+        };
+        let notes = [
+            words::why_not_counted(model, id).map(|why| format!("{id} is {why}")),
+            echo::closest(model.case(), id)
+                .map(|other| format!("{id} reads much like {other}; if one retells the other, see `deciban cluster`")),
+            watch::is_surprise(item, model.active())
+                .then(|| format!("no hypothesis expected {id}; if one is missing, see `deciban hypothesis add`")),
+        ];
+        output::notes(notes.into_iter().flatten());
+        Ok(())
+    }
+}

@@ -1,0 +1,171 @@
+//! What every command shares: the settings, the clock, and the two ways of using a case.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use jiff::ZonedDateTime;
+use jiff::civil::Date;
+use serde_json::json;
+
+use super::output::{self, Output};
+use crate::case::{Case, Change, read_date};
+use crate::exchange::{Incoming, Reading};
+use crate::inference::Model;
+use crate::journal::{self, History, Journal, Request, Stamp};
+use crate::report::trail;
+use crate::settings::Settings;
+use crate::{Result, refuse};
+
+#[derive(Debug)]
+pub struct Context {
+    pub settings: Settings,
+    pub now: ZonedDateTime,
+    pub out: Output,
+}
+
+impl Context {
+    pub fn new(json: bool, author: Option<String>) -> Result<Self> {
+        let mut settings = Settings::load()?;
+        if let Some(author) = author.filter(|author| !author.trim().is_empty()) {
+            settings.author = author;
+        }
+        Ok(Self { settings, now: ZonedDateTime::now(), out: Output::new(json) })
+    }
+
+    pub fn today(&self) -> Date {
+        self.now.date()
+    }
+
+    pub fn stamp(&self) -> Stamp {
+        Stamp::new(&self.settings.author, &self.now)
+    }
+
+    /// Reports the record that was just committed.
+    pub fn acknowledge(&mut self, history: &History, model: Option<&Model>) -> Result<()> {
+        let entry = history.last();
+        if model.is_some() {
+            trail::warnings(history, entry).iter().for_each(|warning| output::to_stderr("warning", warning));
+        }
+        if !self.out.wants_json {
+            self.out.line(model.map_or_else(
+                || "Nothing changed.".to_owned(),
+                |_| format!("#{} {}", entry.n, trail::summary(history, entry)),
+            ));
+            return Ok(());
+        }
+        let added = entry.delta.items.iter().filter(|item| model.is_some() && item.before.is_none());
+        let posterior = match model {
+            Some(model) => model.posterior().probabilities(),
+            None => Model::new(history.case().clone(), history.case().as_of(self.today())).posterior().probabilities(),
+        };
+        self.out.json(&json!({
+            "changed": model.is_some(),
+            "record": entry.n,
+            "action": model.map(|_| trail::action(history, entry)),
+            "added": added.map(|item| item.id.to_string()).collect::<Vec<_>>(),
+            "hypotheses": history.case().hypotheses().names(),
+            "posterior": posterior,
+            "head": entry.hash.map(|hash| hash.to_string()),
+        }))
+    }
+}
+
+/// Refuses a document or sheet where only a case file will do.
+pub fn require_case_file(path: &Path) -> Result<()> {
+    if path.is_file() && !journal::is_case_file(path) && crate::exchange::is_readable(path) {
+        refuse!("{} is not a case file, so it has no trail and cannot be changed", path.display();
+            "make one from it with `deciban import {} {}`", path.with_extension("case").display(), path.display());
+    }
+    Ok(())
+}
+
+/// The case that a command changes.
+#[derive(Debug, Args)]
+pub struct Target {
+    /// The case file
+    pub case: PathBuf,
+    /// Why, for the audit trail
+    #[arg(long, default_value = "", hide_default_value = true, display_order = 800)]
+    pub reason: String,
+}
+
+impl Target {
+    /// Commits what `decide` makes of the case's latest state, and reports it.
+    pub fn request(
+        &self,
+        context: &mut Context,
+        decide: impl FnOnce(&History, &Context) -> Result<Request>,
+    ) -> Result<Option<Model>> {
+        require_case_file(&self.case)?;
+        let mut journal = Journal::open(&self.case)?;
+        let committed = journal.commit(&context.stamp(), &self.reason, |history| decide(history, context));
+        output::notes(journal.take_notices());
+        let model = committed?;
+        context.acknowledge(journal.history(), model.as_ref())?;
+        // Freeing a large case piece by piece would only delay the exit.
+        std::mem::forget(journal);
+        Ok(model)
+    }
+
+    pub fn change(&self, context: &mut Context, decide: impl FnOnce(&Case, &Context) -> Result<Change>) -> Result<()> {
+        self.request(context, |history, context| decide(history.case(), context).map(Request::from)).map(drop)
+    }
+}
+
+/// The file that a command reads, and the moment at which to read it.
+#[derive(Debug, Args)]
+pub struct Subject {
+    /// A case file, a case document or a spreadsheet
+    pub file: PathBuf,
+    /// What we now think the evidence up to this date shows
+    #[arg(long, value_name = "DATE")]
+    as_of: Option<String>,
+    /// What the case said when its journal had N records, on the day of record N
+    #[arg(long, value_name = "N")]
+    at: Option<usize>,
+}
+
+/// It lives until the process ends, which is far quicker than freeing a large case piece by piece.
+#[derive(Debug)]
+pub struct Loaded {
+    pub model: Model,
+    /// Only a case file has one.
+    #[expect(dead_code, reason = "held so that it is not freed")]
+    pub journal: Option<Journal>,
+}
+
+impl Subject {
+    pub fn load(&self, context: &Context) -> Result<&'static Loaded> {
+        let as_of = self
+            .as_of
+            .as_ref()
+            .map(|text| read_date(text, context.today()).map_err(|error| error.at("--as-of")))
+            .transpose()?;
+        if !journal::is_case_file(&self.file) {
+            if self.at.is_some() {
+                require_case_file(&self.file)?;
+            }
+            let reading =
+                Reading { today: as_of.unwrap_or(context.today()), ..context.settings.reading(context.today()) };
+            let mut incoming = Incoming::read(&self.file, &reading)?;
+            output::notes(std::mem::take(&mut incoming.notes));
+            let case = incoming.case()?;
+            let model = Model::new(case.clone(), as_of.unwrap_or(case.as_of(context.today())));
+            model.check().map_err(|error| error.at(self.file.display()))?;
+            return Ok(Box::leak(Box::new(Loaded { model, journal: None })));
+        }
+        let mut journal = Journal::open(&self.file)?;
+        output::notes(journal.take_notices());
+        let (case, then) = match self.at {
+            Some(n) => journal.history().at(n)?,
+            None => (journal.case().clone(), journal.case().as_of(context.today())),
+        };
+        Ok(Box::leak(Box::new(Loaded { model: Model::new(case, as_of.unwrap_or(then)), journal: Some(journal) })))
+    }
+}
+
+/// Splits `NAME=VALUE` at its last equals sign, since a name may hold one and a value never does.
+pub fn pair(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.rsplit_once('=').ok_or("write it as NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}

@@ -1,0 +1,78 @@
+//! The flags that state an item, shared by `add` and `revise`.
+
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
+use jiff::civil::Date;
+
+use super::context::pair;
+use crate::case::entry::{self, Slot};
+use crate::case::{Field, Frame, Item};
+use crate::{Result, refuse};
+
+#[derive(Debug, Args)]
+pub struct ItemFlags {
+    /// P(E|NAME): how often you would see this if NAME is true. Repeat for each hypothesis
+    #[arg(long, short, value_name = "NAME=P", value_parser = pair)]
+    likelihood: Vec<(String, String)>,
+    /// P(E|¬H): the likelihood under every hypothesis not named
+    #[arg(long, value_name = "P", allow_hyphen_values = true)]
+    otherwise: Option<String>,
+    /// A likelihood ratio in place of probabilities, such as Attack=3 or Attack=+5dB
+    #[arg(long, value_name = "NAME=R", value_parser = pair, conflicts_with_all = ["likelihood", "otherwise"])]
+    ratio: Vec<(String, String)>,
+    #[command(flatten)]
+    fields: FieldFlags,
+}
+
+impl ItemFlags {
+    /// Sets what was given, and leaves the rest of the item alone.
+    pub fn apply(&self, item: &mut Item, frame: &Frame, today: Date) -> Result<()> {
+        for (field, text) in &self.fields.0 {
+            field.set(item, text, &frame.scale, today).map_err(|error| error.at(format!("--{}", field.flag())))?;
+        }
+        let mut typed = Vec::new();
+        for (name, text) in self.likelihood.iter().chain(&self.ratio) {
+            let slot = Slot::Named(frame.hypotheses.find(name)?);
+            if typed.iter().any(|(given, _)| *given == slot) {
+                refuse!("{name} is given twice"; "keep one");
+            }
+            typed.push((slot, text.as_str()));
+        }
+        typed.extend(self.otherwise.as_deref().map(|text| (Slot::Otherwise, text)));
+        if !typed.is_empty() {
+            let read = if self.ratio.is_empty() { entry::with_likelihoods } else { entry::with_ratios };
+            item.assessment =
+                read(&item.assessment, &typed, frame).map_err(|errors| entry::first_error(errors, frame))?;
+        }
+        Ok(())
+    }
+}
+
+/// A flag for each [`Field`] but the text.
+#[derive(Debug)]
+struct FieldFlags(Vec<(Field, String)>);
+
+fn fields() -> impl Iterator<Item = Field> {
+    Field::ALL.into_iter().filter(|&field| field != Field::Text)
+}
+
+impl FromArgMatches for FieldFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        Ok(Self(fields().filter_map(|field| Some((field, matches.get_one::<String>(field.flag())?.clone()))).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
+    }
+}
+
+impl Args for FieldFlags {
+    fn augment_args(command: Command) -> Command {
+        command.args(fields().map(|field| {
+            Arg::new(field.flag()).long(field.flag()).value_name(field.flag().to_uppercase()).help(field.help())
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}

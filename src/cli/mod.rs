@@ -1,0 +1,151 @@
+//! The command line. Results go to standard output and everything else to standard error.
+
+mod add;
+mod cluster;
+mod context;
+mod explain;
+mod hypothesis;
+mod import;
+mod item_flags;
+mod log;
+mod new;
+mod open;
+mod output;
+mod retract;
+mod revise;
+mod set;
+mod show;
+mod source;
+mod undo;
+mod verify;
+mod watch;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use self::context::Context;
+use crate::Result;
+
+/// Bayesian evidence analysis in the terminal.
+///
+/// With no arguments, lists your recent cases and the examples. With a FILE, opens it in the workbench.
+#[derive(Debug, Parser)]
+#[command(name = "deciban", version, after_help = "New here? Try `deciban demo`.", max_term_width = 110)]
+struct Cli {
+    /// A case file, document or spreadsheet to open in the workbench
+    file: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Print the result as JSON
+    #[arg(long, global = true, display_order = 900)]
+    json: bool,
+    /// Who to record as making a change [default: from the settings, or your login name]
+    #[arg(
+        long,
+        global = true,
+        env = "DECIBAN_AUTHOR",
+        hide_env_values = true,
+        value_name = "NAME",
+        display_order = 901
+    )]
+    author: Option<String>,
+}
+
+/// Declares each command once, with its help and the arguments whose `run` carries it out.
+macro_rules! commands {
+    ($($(#[$about:meta])+ $name:ident($arguments:ty),)*) => {
+        #[derive(Debug, clap::Subcommand)]
+        enum Command {
+            $($(#[$about])+ $name($arguments),)*
+        }
+
+        impl Command {
+            fn run(self, context: &mut $crate::cli::Context) -> $crate::Result<()> {
+                match self {
+                    $(Self::$name(arguments) => arguments.run(context),)*
+                }
+            }
+        }
+    };
+}
+use commands;
+
+commands! {
+    /// Open a scratch copy of an example
+    Demo(open::Demo),
+    /// Start a case
+    New(new::New),
+    /// Log an item of evidence
+    Add(add::Add),
+    /// Add a file's items to a case, all or none, creating the case if need be
+    Import(import::Import),
+    /// Print the estimate
+    Show(show::Show),
+    /// Show the steps from what was typed for an item to what it contributes
+    Explain(explain::Explain),
+    /// Change an item
+    Revise(revise::Revise),
+    /// Take items out of the estimate, keeping them on record
+    Retract(retract::Retract),
+    /// Bring retracted items back
+    Restore(retract::Restore),
+    /// Reverse the latest change, whoever made it
+    Undo(undo::Undo),
+    /// Make an undone change again
+    Redo(undo::Redo),
+    /// Change the question, the priors or a setting of the case
+    Set(set::Set),
+    /// Add, rename or retire a hypothesis, or set its warning levels
+    Hypothesis(hypothesis::Hypothesis),
+    /// List the sources, with their trust and their pull on the estimate
+    Sources(source::Sources),
+    /// Grade a source, doubt it, or retract all that it said
+    Source(source::Judge),
+    /// Group reports that retell one another
+    Cluster(cluster::Cluster),
+    /// List the pending indicators, the warnings and the items to review
+    Watch(watch::Watch),
+    /// Mark a pending indicator seen or absent
+    Observe(watch::Observe),
+    /// Print the audit trail
+    Log(log::Log),
+    /// Check that no record was changed, removed or reordered
+    Verify(verify::Verify),
+    /// Copy the sound part of a damaged case to a new file
+    Recover(verify::Recover),
+}
+
+/// The definition that help, completions, the man page and the command reference all come from.
+pub fn definition() -> clap::Command {
+    Cli::command()
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    if let (Some(file), Some(_)) = (&cli.file, &cli.command) {
+        let message = format!("the command comes first, and {} after it", file.display());
+        definition().error(clap::error::ErrorKind::ArgumentConflict, message).exit();
+    }
+    match run(cli) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::to_stderr("error", &error.to_string());
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(cli: Cli) -> Result<()> {
+    // Past a file-size limit, a write should fail like one to a full disk, rather than end the process.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
+    let mut context = Context::new(cli.json, cli.author)?;
+    let done = match cli.command {
+        Some(command) => command.run(&mut context),
+        None => open::workbench(&mut context, cli.file.as_deref()),
+    };
+    let printed = context.out.flush();
+    done.and(printed)
+}

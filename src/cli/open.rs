@@ -1,0 +1,61 @@
+//! The commands that open the workbench.
+
+use std::io::IsTerminal;
+use std::path::Path;
+
+use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser};
+
+use super::context::Context;
+use super::{output, show};
+use crate::exchange::{EXAMPLES, Example};
+use crate::inference::Model;
+use crate::tui::{self, App};
+use crate::{Result, refuse};
+
+#[derive(Debug, Args)]
+pub struct Demo {
+    /// Which example
+    #[arg(default_value = EXAMPLES[0].name, value_parser = example_names())]
+    name: String,
+}
+
+fn example_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(EXAMPLES.iter().map(|example| PossibleValue::new(example.name).help(example.about)))
+}
+
+impl Demo {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        let example = Example::find(&self.name)?;
+        if has_terminal() && !context.out.wants_json {
+            return launch(context, |app| app.open_example(example));
+        }
+        let case = example.read(context.today())?.case()?;
+        output::notes(
+            (!context.out.wants_json)
+                .then(|| "there is no terminal to open the workbench in, so here is the example's estimate".to_owned()),
+        );
+        let model = Model::new(case.clone(), case.as_of(context.today()));
+        show::print(&mut context.out, &model, true)
+    }
+}
+
+fn has_terminal() -> bool {
+    std::io::stdout().is_terminal() && std::io::stdin().is_terminal()
+}
+
+pub fn workbench(context: &mut Context, file: Option<&Path>) -> Result<()> {
+    launch(context, |app| file.map_or(Ok(()), |file| app.open_file(file)))
+}
+
+pub fn launch(context: &Context, prepare: impl FnOnce(&mut App) -> Result<()>) -> Result<()> {
+    let mut app = App::new(context.settings.clone(), jiff::ZonedDateTime::now)?;
+    prepare(&mut app)?;
+    if !has_terminal() {
+        refuse!("the workbench needs a terminal"; "for scripts, see `deciban show` and `deciban --help`");
+    }
+    let ran = tui::run(&mut app);
+    output::notes(app.parting_notes());
+    std::mem::forget(app);
+    ran
+}

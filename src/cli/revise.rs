@@ -1,0 +1,36 @@
+use clap::Args;
+
+use super::context::{Context, Target};
+use super::item_flags::ItemFlags;
+use crate::Result;
+use crate::case::{Change, ItemId};
+
+#[derive(Debug, Args)]
+#[command(
+    after_help = "Only what you give is changed. An empty value clears a field: --source \"\" or --likelihood Attack="
+)]
+pub struct Revise {
+    #[command(flatten)]
+    target: Target,
+    /// Which item, such as E3
+    item: ItemId,
+    /// New wording
+    #[arg(long)]
+    text: Option<String>,
+    #[command(flatten)]
+    flags: ItemFlags,
+}
+
+impl Revise {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        self.target.change(context, |case, context| {
+            let old = case.item(self.item)?;
+            let mut new = old.clone();
+            if let Some(text) = &self.text {
+                text.trim().clone_into(&mut new.text);
+            }
+            self.flags.apply(&mut new, case.frame(), case.as_of(context.today()))?;
+            Ok(Change::Revise(self.item, old.edits_to(&new)))
+        })
+    }
+}

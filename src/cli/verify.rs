@@ -1,0 +1,109 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+
+use super::context::{Context, require_case_file};
+use super::output;
+use crate::journal::{Audit, History};
+use crate::text::count;
+use crate::{Result, refuse};
+
+#[derive(Debug, Args)]
+#[command(
+    after_help = "The chain has no key. Anyone can rewrite all of it, or cut records off its end, and it will still verify. \
+    Only a head hash that you kept elsewhere shows that this has not happened."
+)]
+pub struct Verify {
+    /// The case file
+    case: PathBuf,
+    /// A head hash noted earlier, or its first 12 or more digits. The case must still hold that record
+    #[arg(long, value_name = "HASH")]
+    head: Option<String>,
+}
+
+pub fn note_torn(audit: &Audit) {
+    output::notes(audit.torn_notice());
+}
+
+impl Verify {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        require_case_file(&self.case)?;
+        let checked = Audit::of(&self.case).map(|audit| {
+            note_torn(&audit);
+            let kept = audit
+                .damage
+                .clone()
+                .map_or(Ok(()), Err)
+                .and_then(|()| self.head.as_ref().map(|head| find(&audit.history, head.trim())).transpose());
+            (audit, kept)
+        });
+        let (audit, kept) = match checked {
+            Ok(checked) => checked,
+            Err(error) if context.out.wants_json => {
+                return context
+                    .out
+                    .json(&json!({"sound": false, "records": 0, "problem": error.to_string()}))
+                    .and(Err(error));
+            }
+            Err(error) => return Err(error),
+        };
+        let (records, head) =
+            (audit.history.len(), audit.history.last().hash.map(|hash| hash.to_string()).unwrap_or_default());
+        if context.out.wants_json {
+            let (kept_record, problem) = (kept.as_ref().ok(), kept.as_ref().err().map(ToString::to_string));
+            context.out.json(&json!({"sound": kept.is_ok(), "records": records, "head": head, "head_record": kept_record, "torn_bytes": audit.torn.len(), "problem": problem}))?;
+        } else if let Ok(kept) = kept {
+            context.out.lines([format!("Sound: {}.", count(records, "record")), format!("Head: {head}")]);
+            context.out.lines(kept.map(|n| match records - n {
+                0 => "That is the head you kept.".to_owned(),
+                later => format!(
+                    "The head you kept is record {n}. It vouches for nothing in the {} since.",
+                    count(later, "record")
+                ),
+            }));
+        }
+        kept.map(drop)
+    }
+}
+
+fn find(history: &History, head: &str) -> Result<usize> {
+    if !(12..=64).contains(&head.len()) || !head.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        refuse!("--head: \"{head}\" is not a hash"; "give 12 to 64 hexadecimal digits");
+    }
+    match history.entries().iter().find(|entry| entry.hash.is_some_and(|hash| hash.starts_with(head))) {
+        Some(entry) => Ok(entry.n),
+        None => {
+            refuse!("no record has the hash {head}: the case was cut short or rewritten, or the hash is another case's")
+        }
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Recover {
+    /// The damaged case file, which is left as it is
+    case: PathBuf,
+    /// The new case file
+    #[arg(long, short, value_name = "NEW")]
+    output: PathBuf,
+}
+
+impl Recover {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        require_case_file(&self.case)?;
+        let audit = Audit::of(&self.case)?;
+        audit.recover(&self.output)?;
+        if context.out.wants_json {
+            return context.out.json(&json!({"records": audit.history.len(), "complete": audit.damage.is_none()}));
+        }
+        context.out.line(format_args!(
+            "Copied {} to {}.",
+            count(audit.history.len(), "sound record"),
+            self.output.display()
+        ));
+        context.out.lines(audit.damage.map(|_| {
+            format!("The later ones are still in {}, where any text editor can read them.", self.case.display())
+        }));
+        Ok(())
+    }
+}

@@ -1,0 +1,50 @@
+//! The case document: a case's present state as JSON or RON, written by hand or by a script.
+
+mod read;
+mod shape;
+
+use std::path::Path;
+
+pub use read::read;
+use ron::extensions::Extensions;
+use serde::de::DeserializeOwned;
+
+use crate::{Error, Result, files};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    Json,
+    Ron,
+}
+
+impl Syntax {
+    pub fn of(path: &Path) -> Option<Self> {
+        match files::extension(path).as_str() {
+            "json" => Some(Self::Json),
+            "ron" => Some(Self::Ron),
+            _ => None,
+        }
+    }
+
+    /// Parses text that a person wrote. A mistake is reported with its line.
+    pub fn parse<T: DeserializeOwned>(self, text: &str) -> Result<T> {
+        let at = |what: String, line, column| Error::new(what).at(format!("line {line}, column {column}"));
+        match self {
+            Self::Json => serde_json::from_str(text).map_err(|error| {
+                let what = error.to_string();
+                at(
+                    what.rsplit_once(" at line ").map_or(&*what, |(what, _)| what).to_owned(),
+                    error.line(),
+                    error.column(),
+                )
+            }),
+            Self::Ron => ron_options()
+                .from_str(text)
+                .map_err(|error| at(error.code.to_string(), error.span.end.line, error.span.end.col)),
+        }
+    }
+}
+
+fn ron_options() -> ron::Options {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+}

@@ -1,0 +1,199 @@
+//! From a document's keys to a case's parts, naming every bad value and its place.
+
+use std::sync::Arc;
+
+use jiff::civil::Date;
+
+use super::Syntax;
+use super::shape::{self, Pairs, Value};
+use crate::case::entry::{self, Typed, optional};
+use crate::case::{
+    self, Assessment, Case, Days, Field, Frame, Grade, HypId, Hypotheses, Hypothesis, Item, Name, Prob, Ratio, Role,
+    Scale, Source, Thresholds, read_date,
+};
+use crate::exchange::{Incoming, Reading, Row};
+use crate::text::quote;
+use crate::{Error, Result, limits, refuse};
+
+pub fn read(text: &str, syntax: Syntax, reading: &Reading) -> Result<Incoming> {
+    let document: shape::Case = syntax.parse(text)?;
+    limits::ITEMS.check(document.evidence.len())?;
+    let frame = frame(&document, reading)?;
+    Case::new(frame.clone())?;
+    let date = frame.as_of.or(reading.target.and_then(|target| target.as_of)).unwrap_or(reading.today);
+    let (mut rows, mut errors) = (Vec::new(), Vec::new());
+    for (index, item) in document.evidence.iter().enumerate() {
+        match row(item, &frame, date) {
+            Ok(row) => rows.push(row),
+            Err(error) => errors.push(error.at(format!("E{} {}", index + 1, quote(&item.text)))),
+        }
+    }
+    Error::all(errors)?;
+    Ok(Incoming { frame, rows, notes: Vec::new() })
+}
+
+/// Values that are read together. A number is a fraction, whatever the strings beside it are.
+fn probs<'a>(group: impl IntoIterator<Item = (&'a str, &'a Value)>, scale: &Scale) -> Result<Vec<Option<Prob>>> {
+    let group: Vec<(&str, &Value)> = group.into_iter().collect();
+    let typed = |&(label, value): &(&'a str, &'a Value)| Typed {
+        label,
+        text: if let Value::Text(text) = value { text } else { "" },
+        old: None,
+    };
+    let strings = entry::read_all(&group.iter().map(typed).collect::<Vec<_>>(), scale)?;
+    let either = |((label, value), string): (&(&str, &Value), _)| match value {
+        Value::Number(number) => Prob::fraction(*number).map(Some).map_err(|error| error.at(label)),
+        _ => Ok(string),
+    };
+    group.iter().zip(strings).map(either).collect()
+}
+
+fn prob(label: &str, value: &Value, scale: &Scale) -> Result<Option<Prob>> {
+    Ok(probs([(label, value)], scale)?.pop().flatten())
+}
+
+fn parsed<T>(key: &str, value: &Value, parse: impl FnOnce(&str) -> Result<T>) -> Result<Option<T>> {
+    optional(&value.text(), parse).map_err(|error| error.at(key))
+}
+
+fn frame(document: &shape::Case, reading: &Reading) -> Result<Frame> {
+    let own_scale = Scale { name: document.scale.text().into(), bands: document.scale_bands.clone() };
+    let scale = match &document.scale {
+        _ if !own_scale.bands.is_empty() => &own_scale,
+        Value::Blank => reading.target.map_or(reading.scale, |target| &target.scale),
+        name => Scale::find(&name.text(), reading.scales)?,
+    };
+    let hypotheses = match reading.target {
+        Some(target) if document.hypotheses.is_empty() => target.hypotheses.clone(),
+        _ => hypotheses(&document.hypotheses, scale)?,
+    };
+    let mut frame = Frame::new(&document.question, hypotheses, scale);
+    frame.classification = document.classification.text().trim().to_owned();
+    frame.notes = document.notes.text().trim().to_owned();
+    frame.as_of = parsed("as_of", &document.as_of, |text| read_date(text, reading.today))?;
+    frame.half_life = parsed("half_life_days", &document.half_life_days, Days::parse)?;
+    let values = probs(document.grades.0.iter().map(|(grade, value)| (grade.as_str(), value)), scale)
+        .map_err(|error| error.at("grades"))?;
+    for ((grade, _), value) in document.grades.0.iter().zip(values) {
+        value
+            .map_or(Ok(()), |value| frame.grades.set(Grade::parse(grade)?, value.mid()))
+            .map_err(|error| error.at("grades"))?;
+    }
+    for declared in &document.sources {
+        let source = source(declared, &frame).map_err(|error| error.at(format!("source {}", quote(&declared.name))))?;
+        if Arc::make_mut(&mut frame.sources).insert(Name::parse(&declared.name)?, source).is_some() {
+            refuse!("the source {} is declared twice", quote(&declared.name); "keep one");
+        }
+    }
+    for cluster in &document.clusters {
+        let overlap = prob("overlap", &cluster.overlap, scale)
+            .map_err(|error| error.at(format!("cluster {}", quote(&cluster.name))))?;
+        let overlap = overlap.unwrap_or_else(|| Prob::computed(1.0, 1.0));
+        if Arc::make_mut(&mut frame.clusters).insert(Name::parse(&cluster.name)?, overlap).is_some() {
+            refuse!("the cluster {} is declared twice", quote(&cluster.name); "keep one");
+        }
+    }
+    Ok(frame)
+}
+
+fn hypotheses(listed: &[shape::Hypothesis], scale: &Scale) -> Result<Hypotheses> {
+    limits::HYPOTHESES.check(listed.len())?;
+    let priors = probs(listed.iter().map(|hypothesis| (hypothesis.name.as_str(), &hypothesis.prior)), scale)
+        .map_err(|error| error.at("priors"))?;
+    let one = |hypothesis: &shape::Hypothesis, prior| {
+        let role = match hypothesis.status.text().to_lowercase().trim() {
+            "" | "active" => Role::Active,
+            "draft" => Role::Draft,
+            "retired" => Role::Retired,
+            other => refuse!("{} is not a status", quote(other); "use active, draft or retired"),
+        };
+        let warn = Thresholds {
+            above: prob("warn_above", &hypothesis.warn_above, scale)?,
+            below: prob("warn_below", &hypothesis.warn_below, scale)?,
+        };
+        Ok(Hypothesis { role, warn, ..Hypothesis::new(Name::parse(&hypothesis.name)?, prior) })
+    };
+    let placed = |(hypothesis, prior): (&shape::Hypothesis, _)| {
+        one(hypothesis, prior).map_err(|error| error.at(format!("hypothesis {}", quote(&hypothesis.name))))
+    };
+    listed.iter().zip(priors).map(placed).collect::<Result<_>>().map(Hypotheses)
+}
+
+fn source(declared: &shape::Source, frame: &Frame) -> Result<Source> {
+    Ok(Source {
+        grade: parsed("grade", &declared.grade, Grade::parse)?,
+        trust: prob("trust", &declared.trust, &frame.scale)?,
+        pushes: parsed("pushes", &declared.pushes, |name| frame.hypotheses.find(name))?,
+    })
+}
+
+fn hypothesis_ids(pairs: &Pairs, frame: &Frame) -> Result<Vec<HypId>> {
+    let mut ids = Vec::with_capacity(pairs.0.len());
+    for (name, _) in &pairs.0 {
+        match frame.hypotheses.find(name)? {
+            id if ids.contains(&id) => refuse!("{} is given twice", quote(name); "keep one"),
+            id => ids.push(id),
+        }
+    }
+    Ok(ids)
+}
+
+fn assessment(item: &shape::Item, frame: &Frame) -> Result<Assessment> {
+    if item.ratios.0.is_empty() {
+        let named = item.likelihoods.0.iter().map(|(name, value)| (name.as_str(), value));
+        let mut values = probs(named.chain([("otherwise", &item.otherwise)]), &frame.scale)?;
+        let otherwise = values.pop().flatten();
+        return Ok(Assessment::likelihoods(
+            hypothesis_ids(&item.likelihoods, frame)?.into_iter().zip(values),
+            otherwise,
+        ));
+    }
+    if !item.likelihoods.0.is_empty() || item.otherwise != Value::Blank {
+        refuse!("it has both likelihoods and ratios"; "keep one or the other");
+    }
+    let ratios: Vec<_> =
+        item.ratios.0.iter().map(|(name, value)| parsed(name, value, Ratio::parse)).collect::<Result<_>>()?;
+    Ok(Assessment::ratios(hypothesis_ids(&item.ratios, frame)?.into_iter().zip(ratios)))
+}
+
+fn sensor_reading(reading: &shape::Reading, scale: &Scale) -> Result<case::Reading> {
+    let rates = probs([("hit", &reading.hit), ("false_alarm", &reading.false_alarm)], scale)?;
+    let [Some(hit), Some(false_alarm)] = &rates[..] else {
+        refuse!("a reading needs both a hit and a false_alarm rate")
+    };
+    case::Reading::new(&reading.sensor.text(), &reading.said.text(), hit.clone(), false_alarm.clone())
+}
+
+fn row(given: &shape::Item, frame: &Frame, date: Date) -> Result<Row> {
+    let mut item = Item {
+        assessment: assessment(given, frame)?,
+        credibility: prob("credibility", &given.credibility, &frame.scale)?,
+        readings: given
+            .readings
+            .iter()
+            .map(|reading| sensor_reading(reading, &frame.scale))
+            .collect::<Result<_>>()
+            .map_err(|error| error.at("readings"))?,
+        provisional: given.provisional,
+        retracted: given.retracted,
+        ..Item::new(&given.text, date)
+    };
+    let fields = [
+        (Field::Date, &given.date),
+        (Field::Source, &given.source),
+        (Field::Grade, &given.grade),
+        (Field::Outcome, &given.outcome),
+        (Field::Cluster, &given.cluster),
+        (Field::HalfLife, &given.half_life_days),
+        (Field::ReviewBy, &given.review_by),
+        (Field::Deadline, &given.deadline),
+        (Field::Classification, &given.classification),
+        (Field::Rationale, &given.rationale),
+        (Field::Notes, &given.notes),
+    ];
+    for (field, value) in fields.into_iter().filter(|(_, value)| **value != Value::Blank) {
+        field.set(&mut item, &value.text(), &frame.scale, date).map_err(|error| error.at(field.flag()))?;
+    }
+    item.check(&frame.hypotheses)?;
+    Ok(Row { item: Arc::new(item), dated: given.date != Value::Blank, has_outcome: given.outcome != Value::Blank })
+}

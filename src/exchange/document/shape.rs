@@ -1,0 +1,152 @@
+//! The keys of a case document.
+
+use std::fmt;
+
+use compact_str::CompactString;
+use serde::de::{self, Deserializer, MapAccess, Visitor};
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::case::{WordBand, is_default};
+
+/// Declares a struct whose keys are all optional, apart from the first, and left out when empty.
+macro_rules! keys {
+    ($name:ident { $required:ident: $required_type:ty $(, $key:ident: $type:ty)* $(,)? }) => {
+        #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub struct $name {
+            pub $required: $required_type,
+            $(#[serde(default, skip_serializing_if = "is_default")] pub $key: $type,)*
+        }
+    };
+}
+
+keys!(Case {
+    question: String,
+    classification: Value,
+    notes: Value,
+    hypotheses: Vec<Hypothesis>,
+    as_of: Value,
+    half_life_days: Value,
+    scale: Value,
+    scale_bands: Vec<WordBand>,
+    grades: Pairs,
+    sources: Vec<Source>,
+    clusters: Vec<Cluster>,
+    evidence: Vec<Item>,
+});
+keys!(Hypothesis { name: String, prior: Value, status: Value, warn_above: Value, warn_below: Value });
+keys!(Source { name: String, grade: Value, trust: Value, pushes: Value });
+keys!(Cluster { name: String, overlap: Value });
+keys!(Reading { said: Value, sensor: Value, hit: Value, false_alarm: Value });
+keys!(Item {
+    text: String,
+    date: Value,
+    source: Value,
+    likelihoods: Pairs,
+    otherwise: Value,
+    ratios: Pairs,
+    outcome: Value,
+    readings: Vec<Reading>,
+    grade: Value,
+    credibility: Value,
+    cluster: Value,
+    half_life_days: Value,
+    review_by: Value,
+    deadline: Value,
+    classification: Value,
+    rationale: Value,
+    notes: Value,
+    provisional: bool,
+    retracted: bool,
+});
+
+/// A number, or text to be read as if typed.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Value {
+    #[default]
+    Blank,
+    Number(f64),
+    Text(CompactString),
+}
+
+impl Value {
+    pub fn text(&self) -> CompactString {
+        match self {
+            Self::Blank => CompactString::default(),
+            Self::Number(number) => number.to_string().into(),
+            Self::Text(text) => text.clone(),
+        }
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Number(number) => serializer.serialize_f64(*number),
+            _ => serializer.serialize_str(&self.text()),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Any;
+        impl<'de> Visitor<'de> for Any {
+            type Value = Value;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a number or a quoted string")
+            }
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<Value, E> {
+                Ok(if text.trim().is_empty() { Value::Blank } else { Value::Text(text.into()) })
+            }
+            fn visit_f64<E: de::Error>(self, number: f64) -> Result<Value, E> {
+                Ok(Value::Number(number))
+            }
+            fn visit_u64<E: de::Error>(self, number: u64) -> Result<Value, E> {
+                Ok(Value::Number(number as f64))
+            }
+            fn visit_i64<E: de::Error>(self, number: i64) -> Result<Value, E> {
+                Ok(Value::Number(number as f64))
+            }
+            fn visit_bool<E: de::Error>(self, yes: bool) -> Result<Value, E> {
+                self.visit_str(if yes { "yes" } else { "no" })
+            }
+            fn visit_none<E: de::Error>(self) -> Result<Value, E> {
+                Ok(Value::Blank)
+            }
+            fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+                deserializer.deserialize_any(self)
+            }
+        }
+        // By way of an option, so that `null` is a blank while a bare word in RON, which it reads as a unit, is an error.
+        deserializer.deserialize_option(Any)
+    }
+}
+
+/// A map that keeps its order and its repeated keys, so that a repeat can be refused.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Pairs(pub Vec<(CompactString, Value)>);
+
+impl Serialize for Pairs {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
+impl<'de> Deserialize<'de> for Pairs {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Map;
+        impl<'de> Visitor<'de> for Map {
+            type Value = Pairs;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a map such as {\"Attack\": \"80%\"}")
+            }
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Pairs, A::Error> {
+                std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Pairs)
+            }
+        }
+        deserializer.deserialize_map(Map)
+    }
+}

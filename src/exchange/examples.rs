@@ -1,0 +1,41 @@
+//! The example cases that are built into the program.
+
+use jiff::civil::Date;
+
+use super::{Incoming, Reading, document};
+use crate::text::{list, quote};
+use crate::{Error, Result};
+
+#[derive(Debug)]
+pub struct Example {
+    pub name: &'static str,
+    pub about: &'static str,
+    text: &'static str,
+}
+
+macro_rules! example {
+    ($name:literal, $about:literal) => {
+        Example { name: $name, about: $about, text: include_str!(concat!("../../assets/examples/", $name, ".ron")) }
+    };
+}
+
+/// The first is the default demo.
+pub const EXAMPLES: &[Example] = &[
+    example!("cable", "What cut an undersea cable? A full, invented case"),
+    example!("taiwan", "One update: air activity near Taiwan"),
+    example!("israel-syria", "Schweitzer's Israel–Syria update"),
+    example!("screening", "Lesson: base rates and repeated tests"),
+];
+
+impl Example {
+    pub fn find(name: &str) -> Result<&'static Self> {
+        EXAMPLES.iter().find(|example| example.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            Error::new(format!("there is no example called {}", quote(name)))
+                .fix(format!("the examples are {}", list(EXAMPLES.iter().map(|example| example.name))))
+        })
+    }
+
+    pub fn read(&self, today: Date) -> Result<Incoming> {
+        document::read(self.text, document::Syntax::Ron, &Reading::on(today))
+    }
+}

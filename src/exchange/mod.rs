@@ -1,0 +1,90 @@
+//! Cases coming in from other files, and going out to them.
+
+pub mod document;
+mod examples;
+mod merge;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use jiff::civil::Date;
+
+pub use examples::{EXAMPLES, Example};
+pub use merge::Merge;
+
+use crate::case::{Case, Change, Frame, Item, Scale};
+use crate::journal::{self, Journal};
+use crate::{Result, files, refuse};
+
+/// What a reader needs to know besides the file.
+#[derive(Clone, Copy, Debug)]
+pub struct Reading<'a> {
+    /// The date of items that give none, unless the file or the target pins one.
+    pub today: Date,
+    /// The case being imported into, whose hypotheses and scale then apply.
+    pub target: Option<&'a Frame>,
+    /// The scale of a new case, and the scales that a file may name.
+    pub scale: &'a Scale,
+    pub scales: &'a [Scale],
+}
+
+impl Reading<'static> {
+    pub fn on(today: Date) -> Self {
+        Self { today, target: None, scale: Scale::standard(), scales: Scale::built_in() }
+    }
+}
+
+/// Whether the name is that of a document or a sheet.
+pub fn is_readable(path: &Path) -> bool {
+    document::Syntax::of(path).is_some()
+}
+
+/// An item from a file, with what the file left unsaid.
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub item: Arc<Item>,
+    pub dated: bool,
+    pub has_outcome: bool,
+}
+
+/// A file's content, not yet part of any case.
+#[derive(Clone, Debug)]
+pub struct Incoming {
+    pub frame: Frame,
+    pub rows: Vec<Row>,
+    /// How the file was read, where the user could have meant something else.
+    pub notes: Vec<String>,
+}
+
+impl Incoming {
+    /// Reads a document, a sheet or the present state of another case.
+    pub fn read(path: &Path, reading: &Reading) -> Result<Self> {
+        if journal::is_case_file(path) {
+            return Ok(Self::of(Journal::open(path)?.case()));
+        }
+        let bytes = files::read(path)?;
+        let read = match document::Syntax::of(path) {
+            Some(syntax) => document::read(&files::decode(bytes), syntax, reading),
+            None => refuse!("{} is not a kind of file that deciban reads", path.display(); "use .case, .json or .ron"),
+        };
+        read.map_err(|error| error.at(path.display()))
+    }
+
+    fn of(case: &Case) -> Self {
+        let row = |(_, item): (_, &Item)| Row { item: Arc::new(item.clone()), dated: true, has_outcome: true };
+        Self { frame: case.frame().clone(), rows: case.items().map(row).collect(), notes: Vec::new() }
+    }
+
+    pub fn additions(&self) -> impl Iterator<Item = Change> {
+        self.rows.iter().map(|row| Change::Add(row.item.clone()))
+    }
+
+    pub fn case(&self) -> Result<Case> {
+        Case::new(self.frame.clone())?.with(Change::Many(self.additions().collect()))
+    }
+
+    /// The change that brings every row into a case that has none.
+    pub fn import(&self, from: &str) -> Change {
+        Change::Import(from.to_owned(), self.additions().collect())
+    }
+}

@@ -1,0 +1,352 @@
+//! A case made ready for evaluation: its counted items in order, each through the first two stages.
+
+use foldhash::{HashMap, HashMapExt};
+use indexmap::IndexMap;
+use jiff::civil::Date;
+use rayon::prelude::*;
+
+use super::stages::{self, Observation, Trust};
+use super::walk::Sums;
+use super::{Belief, Tally, Walk};
+use crate::case::{Case, HypId, Item, ItemId, Name, Outcome, Source, day_number};
+use crate::text::list;
+use crate::{Result, refuse};
+
+/// Whether an item is in the estimate, and if not, why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// With its index among the steps.
+    Counted(usize),
+    /// Dated after the as-of date.
+    Later,
+    Unassessed,
+    Pending,
+    Retracted,
+}
+
+/// A source, as the model sees it.
+#[derive(Clone, Debug)]
+pub struct Voice {
+    pub name: Name,
+    pub trust: Trust,
+    /// Fully trusted sources share group 0, since their items simply multiply.
+    pub group: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    pub id: ItemId,
+    pub date: Date,
+    pub voice: Option<usize>,
+    pub cluster: Option<usize>,
+    pub credibility: f64,
+    pub(super) support: f64,
+    pub(super) day: i32,
+    pub(super) cell: usize,
+    /// Whether it is its cluster's best-supported item when it arrives, and which step was until then.
+    pub(super) leads: bool,
+    pub(super) demotes: Option<usize>,
+}
+
+/// Items that share a source group and a half-life, and so can be summed before they are aged and mixed.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cell {
+    pub group: usize,
+    pub rate: f64,
+}
+
+#[derive(Debug)]
+pub struct Model {
+    case: Case,
+    as_of: Date,
+    active: Vec<HypId>,
+    prior: Vec<f64>,
+    prior_belief: Belief,
+    posterior: Belief,
+    listing: Vec<ItemId>,
+    standings: Vec<Standing>,
+    /// Includes the items dated later, which come last.
+    pub(super) steps: Vec<Step>,
+    counted: usize,
+    /// A row of logarithms for each item of the listing, and where each step's row starts.
+    logs: Vec<f64>,
+    rows: Vec<usize>,
+    voices: Vec<Voice>,
+    pub(super) groups: Vec<Trust>,
+    /// Each cluster's name and overlap.
+    clusters: Vec<(Name, f64)>,
+    pub(super) cells: Vec<Cell>,
+    /// The sums before every `stride`th step, so that any step is a short walk away.
+    pub(super) checkpoints: Vec<Sums>,
+    pub(super) stride: usize,
+}
+
+/// Supports closer than this are a tie, which the earlier item wins.
+pub(super) const TIE: f64 = 1e-12;
+
+/// Below this many items, a second thread costs more than it saves.
+const PARALLEL_FROM: usize = 20_000;
+
+impl Model {
+    pub fn new(case: Case, as_of: Date) -> Self {
+        let active: Vec<HypId> = case.hypotheses().active().collect();
+        let prior = case.hypotheses().prior();
+        let prior_belief = Belief::from_weights(prior.iter().copied()).unwrap_or_else(|| Belief::even(prior.len()));
+        let mut model = Self {
+            case: case.clone(),
+            as_of,
+            active,
+            prior,
+            posterior: prior_belief.clone(),
+            prior_belief,
+            listing: Vec::new(),
+            standings: vec![Standing::Retracted; case.next_id().index()],
+            steps: Vec::new(),
+            counted: 0,
+            logs: Vec::new(),
+            rows: Vec::new(),
+            voices: Vec::new(),
+            groups: vec![Trust::FULL],
+            clusters: Vec::new(),
+            cells: Vec::new(),
+            checkpoints: Vec::new(),
+            stride: 0,
+        };
+        let mut items: Vec<(Date, ItemId, &Item)> = case.items().map(|(id, item)| (item.date, id, item)).collect();
+        items.sort_unstable_by_key(|&(date, id, _)| (date, id));
+        model.listing = items.iter().map(|&(_, id, _)| id).collect();
+        let credibilities = model.weigh(&items);
+        model.arrange(&case, &items, &credibilities);
+        model.stride = (4 * model.cells.len()).max(256);
+        model.checkpoints = Sums::checkpoints(&model);
+        let posterior = model.walk().at(model.counted, as_of);
+        model.posterior = posterior;
+        model
+    }
+
+    /// Fills in the rows, and gives the credibility of each item that is assessed.
+    fn weigh(&mut self, items: &[(Date, ItemId, &Item)]) -> Vec<Option<f64>> {
+        let (frame, active, prior) = (self.case.frame(), &self.active, &self.prior);
+        let weigh = |(row, &(_, _, item)): (&mut [f64], &(Date, ItemId, &Item))| {
+            (!item.retracted && stages::stated(item, active, row)).then(|| {
+                let credibility = stages::credibility(item, item.source.as_ref().map(|name| frame.source(name)), frame);
+                Observation::of(item).apply(row);
+                stages::discount(row, credibility, prior);
+                stages::take_logs(row);
+                credibility
+            })
+        };
+        self.logs = vec![0.0; items.len() * active.len()];
+        match items.len() {
+            ..PARALLEL_FROM => self.logs.chunks_mut(active.len()).zip(items).map(weigh).collect(),
+            _ => self.logs.par_chunks_mut(active.len()).zip(items).map(weigh).collect(),
+        }
+    }
+
+    /// Makes a step of each item that can count, and finds its source, cluster and cell.
+    fn arrange(&mut self, case: &Case, items: &[(Date, ItemId, &Item)], credibilities: &[Option<f64>]) {
+        let frame = case.frame();
+        let mut voices: HashMap<&Name, usize> = HashMap::new();
+        let mut clusters: IndexMap<&Name, Option<usize>, foldhash::fast::RandomState> = IndexMap::default();
+        let mut cells: HashMap<(usize, u64), usize> = HashMap::new();
+        self.steps.reserve(items.len());
+        for (place, (&(date, id, item), &credibility)) in items.iter().zip(credibilities).enumerate() {
+            let index = self.steps.len();
+            self.standings[id.index()] = match credibility {
+                _ if item.retracted => Standing::Retracted,
+                None => Standing::Unassessed,
+                Some(_) if item.outcome == Outcome::Pending => Standing::Pending,
+                Some(_) if date > self.as_of => Standing::Later,
+                Some(_) => Standing::Counted(index),
+            };
+            let Some(credibility) = credibility.filter(|_| item.outcome != Outcome::Pending) else { continue };
+            let voice = item.source.as_ref().map(|name| *voices.entry(name).or_insert_with(|| self.add_voice(name)));
+            let group = voice.map_or(0, |voice| self.voices[voice].group);
+            let rate = stages::ageing_rate(item, frame);
+            let cell = *cells.entry((group, rate.to_bits())).or_insert_with(|| {
+                self.cells.push(Cell { group, rate });
+                self.cells.len() - 1
+            });
+            let support = credibility * self.groups[group].honest;
+            let day =
+                self.steps.last().filter(|last| last.date == date).map_or_else(|| day_number(date), |last| last.day);
+            let mut step =
+                Step { id, date, voice, cluster: None, credibility, support, day, cell, leads: true, demotes: None };
+            if let Some(name) = &item.cluster {
+                let entry = clusters.entry(name);
+                step.cluster = Some(entry.index());
+                let best = entry.or_default();
+                step.leads = best.is_none_or(|best| support > self.steps[best].support + TIE);
+                step.demotes = if step.leads { best.replace(index) } else { None };
+            }
+            self.steps.push(step);
+            self.rows.push(place * self.active.len());
+            self.counted += usize::from(date <= self.as_of);
+        }
+        self.clusters = clusters.into_keys().map(|name| (name.clone(), frame.overlap(name))).collect();
+        // Sources with nothing counted yet are listed too.
+        let waiting = items
+            .iter()
+            .filter(|(_, id, _)| !matches!(self.standings[id.index()], Standing::Counted(_) | Standing::Later));
+        let waiting: Vec<&Name> = waiting.filter_map(|(_, _, item)| item.source.as_ref()).collect();
+        for name in waiting.into_iter().chain(frame.sources.keys()) {
+            voices.entry(name).or_insert_with(|| self.add_voice(name));
+        }
+    }
+
+    fn add_voice(&mut self, name: &Name) -> usize {
+        let frame = self.case.frame();
+        let trust = self.trust_in(frame.source(name));
+        let group = if trust.honest < 1.0 { self.groups.len() } else { 0 };
+        self.groups.extend((group > 0).then_some(trust));
+        let name = frame.sources.get_key_value(name).map_or(name, |(declared, _)| declared).clone();
+        self.voices.push(Voice { name, trust, group });
+        self.voices.len() - 1
+    }
+
+    pub fn trust_in(&self, source: &Source) -> Trust {
+        Trust { honest: source.trust(), pushes: source.pushes.and_then(|id| self.position(id)) }
+    }
+
+    /// Refuses a case that leaves every hypothesis impossible, now or at any step.
+    pub fn check(&self) -> Result<()> {
+        let mut walk = self.walk();
+        let has_zero = |index: &usize| self.row(*index).contains(&f64::NEG_INFINITY);
+        let Some(fatal) = (0..self.steps.len())
+            .filter(has_zero)
+            .find(|&index| walk.evaluate(index + 1, self.steps[index].day).is_none())
+        else {
+            return Ok(());
+        };
+        let first_to_rule_out = |k: usize| (0..=fatal).find(|&index| self.row(index)[k] == f64::NEG_INFINITY);
+        let mut culprits: Vec<usize> = (0..self.k()).filter_map(first_to_rule_out).chain([fatal]).collect();
+        culprits.sort_unstable();
+        culprits.dedup();
+        let blame = |&index: &usize| {
+            let ruled_out =
+                list((0..self.k()).filter(|&k| self.row(index)[k] == f64::NEG_INFINITY).map(|k| self.name(k)));
+            let id = self.steps[index].id;
+            format!(
+                "{id} {} rules out {ruled_out}",
+                crate::text::quote(self.case.get(id).map_or("", |item| &item.text))
+            )
+        };
+        refuse!("every hypothesis would be impossible: {}", list(culprits.iter().map(blame)); "use a small number in place of an exact 0")
+    }
+
+    pub fn case(&self) -> &Case {
+        &self.case
+    }
+
+    pub fn as_of(&self) -> Date {
+        self.as_of
+    }
+
+    /// How many hypotheses are in play.
+    pub fn k(&self) -> usize {
+        self.active.len()
+    }
+
+    pub fn active(&self) -> &[HypId] {
+        &self.active
+    }
+
+    /// Where a hypothesis stands in arrays of probabilities.
+    pub fn position(&self, id: HypId) -> Option<usize> {
+        self.active.iter().position(|&active| active == id)
+    }
+
+    pub fn name(&self, k: usize) -> &Name {
+        &self.case.hypotheses()[self.active[k]].name
+    }
+
+    pub fn prior(&self) -> &[f64] {
+        &self.prior
+    }
+
+    pub fn prior_belief(&self) -> &Belief {
+        &self.prior_belief
+    }
+
+    pub fn posterior(&self) -> &Belief {
+        &self.posterior
+    }
+
+    /// Every item, by date and then by order of entry.
+    pub fn listing(&self) -> &[ItemId] {
+        &self.listing
+    }
+
+    /// The items of the listing, with their standings.
+    pub fn items(&self) -> impl Iterator<Item = (ItemId, &Item, Standing)> {
+        self.listing.iter().filter_map(|&id| Some((id, self.case.get(id)?, self.standing(id))))
+    }
+
+    pub fn with_standing(&self, standing: Standing) -> impl Iterator<Item = ItemId> {
+        self.listing.iter().copied().filter(move |&id| self.standing(id) == standing)
+    }
+
+    pub fn standing(&self, id: ItemId) -> Standing {
+        self.standings.get(id.index()).copied().unwrap_or(Standing::Retracted)
+    }
+
+    pub fn step_of(&self, id: ItemId) -> Option<usize> {
+        match self.standing(id) {
+            Standing::Counted(index) => Some(index),
+            _ => None,
+        }
+    }
+
+    /// The counted items, in order.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps[..self.counted]
+    }
+
+    /// A step's logarithms after stage 2, with the largest at 0.
+    pub fn row(&self, step: usize) -> &[f64] {
+        &self.logs[self.rows[step]..][..self.k()]
+    }
+
+    pub fn voices(&self) -> &[Voice] {
+        &self.voices
+    }
+
+    pub fn voice_of(&self, name: &Name) -> Option<usize> {
+        self.voices.iter().position(|voice| voice.name == *name)
+    }
+
+    pub fn clusters(&self) -> &[(Name, f64)] {
+        &self.clusters
+    }
+
+    /// The doubt about each group of sources. Group 0 is fully trusted.
+    pub fn groups(&self) -> &[Trust] {
+        &self.groups
+    }
+
+    pub fn group_of(&self, step: usize) -> usize {
+        self.cells[self.steps[step].cell].group
+    }
+
+    /// The overlap factor of a step that is not its cluster's best.
+    pub(super) fn echo_factor(&self, step: usize) -> f64 {
+        self.steps[step].cluster.map_or(1.0, |cluster| 1.0 - self.clusters[cluster].1)
+    }
+
+    pub(super) fn ageing_on(&self, step: usize, day: i32) -> f64 {
+        stages::ageing(self.cells[self.steps[step].cell].rate, day - self.steps[step].day)
+    }
+
+    /// Whether any counted item loses weight with age.
+    pub fn ages(&self) -> bool {
+        self.cells.iter().any(|cell| cell.rate > 0.0)
+    }
+
+    pub fn walk(&self) -> Walk<'_> {
+        Walk::new(self)
+    }
+
+    pub fn tally(&self) -> Tally<'_> {
+        Tally::new(self)
+    }
+}

@@ -1,0 +1,194 @@
+//! The replay of a journal: the present case, and the way back to every earlier one.
+
+use compact_str::CompactString;
+use jiff::Timestamp;
+use jiff::civil::Date;
+
+use super::record::{Act, Estimate, Hash, Record, utc_date};
+use crate::case::{Case, Change, Delta};
+use crate::inference::{Belief, Model};
+use crate::{Error, Result, refuse};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Opened,
+    Changed,
+    Imported(Box<str>),
+    Undid(usize),
+    Redid(usize),
+}
+
+/// A record, with its change in a form that can be played either way.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub n: usize,
+    pub time: Timestamp,
+    pub day: Date,
+    pub author: CompactString,
+    pub reason: String,
+    pub kind: Kind,
+    pub delta: Delta,
+    /// `None` until the record is in a file.
+    pub hash: Option<Hash>,
+    before: Option<Estimate>,
+    after: Estimate,
+}
+
+impl Entry {
+    /// The date on which the case was evaluated when this was recorded.
+    pub fn as_of(&self) -> Date {
+        self.delta.after.as_of.unwrap_or(self.day)
+    }
+
+    /// What the case said once this was recorded.
+    pub fn after(&self) -> Option<Belief> {
+        self.after.belief().filter(|belief| belief.logs().len() == self.delta.after.hypotheses.active().count())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct History {
+    case: Case,
+    entries: Vec<Entry>,
+    /// The numbers of the records whose changes are in force, and of those undone since the last new change.
+    done: Vec<usize>,
+    undone: Vec<usize>,
+}
+
+impl History {
+    pub(super) fn begin(record: Record, hash: Option<Hash>) -> Result<Self> {
+        let Act::Open(frame) = &record.act else { refuse!("the first record does not open a case") };
+        let case = Case::new((**frame).clone())?;
+        let mut history = Self { case, entries: Vec::new(), done: Vec::new(), undone: Vec::new() };
+        history.push(record, Kind::Opened, history.case.no_change(), hash);
+        Ok(history)
+    }
+
+    pub(super) fn replay(&mut self, mut record: Record, hash: Hash) -> Result<()> {
+        if record.n != self.len() + 1 {
+            refuse!("it is numbered {}", record.n);
+        }
+        let (kind, delta) = self.perform(std::mem::replace(&mut record.act, Act::Undo(0)))?;
+        self.push(record, kind, delta, Some(hash));
+        Ok(())
+    }
+
+    /// Changes the case. The caller must then either [`Self::push`] the result or [`Self::abandon`] it.
+    pub(super) fn perform(&mut self, act: Act) -> Result<(Kind, Delta)> {
+        let (kind, delta) = match act {
+            Act::Do(change) => {
+                let kind = if let Change::Import(file, _) = &change {
+                    Kind::Imported(file.as_str().into())
+                } else {
+                    Kind::Changed
+                };
+                return Ok((kind, self.case.apply(change)?));
+            }
+            Act::Undo(n) if self.done.last() == Some(&n) => (Kind::Undid(n), self.entries[n - 1].delta.reversed()),
+            Act::Redo(n) if self.undone.last() == Some(&n) => (Kind::Redid(n), self.entries[n - 1].delta.clone()),
+            Act::Undo(_) | Act::Redo(_) | Act::Open(_) => refuse!("it does not follow from the records before it"),
+        };
+        self.case.play(&delta);
+        Ok((kind, delta))
+    }
+
+    pub(super) fn abandon(&mut self, kind: &Kind, delta: &Delta) {
+        match kind {
+            // A redone item keeps its claim on its id.
+            Kind::Undid(_) | Kind::Redid(_) => self.case.rewind(delta),
+            _ => self.case.abandon(delta),
+        }
+    }
+
+    pub(super) fn push(&mut self, record: Record, kind: Kind, mut delta: Delta, hash: Option<Hash>) {
+        match kind {
+            Kind::Opened => {}
+            Kind::Undid(_) => self.undone.extend(self.done.pop()),
+            Kind::Redid(_) => self.done.extend(self.undone.pop()),
+            Kind::Changed | Kind::Imported(_) => {
+                self.done.push(record.n);
+                self.undone.clear();
+            }
+        }
+        delta.items.shrink_to_fit();
+        let Record { n, time, day, author, reason, before_db: before, after_db: after, .. } = record;
+        self.entries.push(Entry {
+            n,
+            time,
+            day: day.unwrap_or_else(|| utc_date(time)),
+            author,
+            reason,
+            kind,
+            delta,
+            hash,
+            before,
+            after,
+        });
+    }
+
+    pub(super) fn set_hashes(&mut self, hashes: &[Hash]) {
+        self.entries.iter_mut().zip(hashes).for_each(|(entry, hash)| entry.hash = Some(*hash));
+    }
+
+    /// The estimate on `today`, if time has moved it since the last record.
+    pub(super) fn drifted_estimate(&self, today: Date) -> Option<Estimate> {
+        let (last, as_of) = (self.entries.last()?, self.case.as_of(today));
+        (as_of != last.as_of())
+            .then(|| Estimate::of(Model::new(self.case.clone(), as_of).posterior()))
+            .filter(|now| *now != last.after)
+    }
+
+    pub fn case(&self) -> &Case {
+        &self.case
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    #[expect(clippy::len_without_is_empty, reason = "a history always has its opening record")]
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn last(&self) -> &Entry {
+        &self.entries[self.len() - 1]
+    }
+
+    pub fn entry(&self, n: usize) -> Result<&Entry> {
+        let missing =
+            || Error::new(format!("there is no record {n}")).fix(format!("the trail runs from 1 to {}", self.len()));
+        self.entries.get(n.wrapping_sub(1)).ok_or_else(missing)
+    }
+
+    /// What the case said just before a record.
+    pub fn before(&self, entry: &Entry) -> Option<Belief> {
+        let previous = self.entries.get(entry.n.checked_sub(2)?)?;
+        let belief = entry.before.as_ref().unwrap_or(&previous.after).belief()?;
+        (belief.logs().len() == entry.delta.before.hypotheses.active().count()).then_some(belief)
+    }
+
+    pub fn to_undo(&self) -> Option<usize> {
+        self.done.last().copied()
+    }
+
+    pub fn to_redo(&self) -> Option<usize> {
+        self.undone.last().copied()
+    }
+
+    /// Turns the case as it stood after record `from` into the case after record `to`.
+    pub fn travel(&self, case: &mut Case, from: usize, to: usize) {
+        match from <= to {
+            true => self.entries[from..to].iter().for_each(|entry| case.play(&entry.delta)),
+            false => self.entries[to..from].iter().rev().for_each(|entry| case.rewind(&entry.delta)),
+        }
+    }
+
+    /// The case when its journal had `n` records, and the date on which it was then evaluated.
+    pub fn at(&self, n: usize) -> Result<(Case, Date)> {
+        let as_of = self.entry(n)?.as_of();
+        let mut case = self.case.clone();
+        self.travel(&mut case, self.len(), n);
+        Ok((case, as_of))
+    }
+}

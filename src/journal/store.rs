@@ -1,0 +1,109 @@
+//! A case file on disk, held under a lock.
+
+use std::fs::{File, Metadata, OpenOptions, TryLockError};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+use crate::{Error, Result, files, limits, refuse};
+
+/// Enough of a file's metadata to tell that someone else has written to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fingerprint {
+    len: u64,
+    modified: Option<SystemTime>,
+}
+
+impl Fingerprint {
+    /// Matches no file.
+    pub const UNKNOWN: Self = Self { len: u64::MAX, modified: None };
+
+    pub fn of(metadata: &Metadata) -> Self {
+        Self { len: metadata.len(), modified: metadata.modified().ok() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    Write,
+}
+
+/// The file is opened afresh for each use, so one that was replaced (by a checkout, say) is never written in vain.
+#[derive(Debug)]
+pub struct Locked<'a> {
+    file: File,
+    path: &'a Path,
+    access: Access,
+}
+
+impl<'a> Locked<'a> {
+    pub fn open(path: &'a Path, access: Access, patience: Duration) -> Result<Self> {
+        let file = OpenOptions::new().read(true).append(access == Access::Write).open(path);
+        let locked = Self { file: file.map_err(|cause| failure(access, path, &cause))?, path, access };
+        // An administrator can write to anything, but a case that was marked read-only was meant to stay as it is.
+        if access == Access::Write && locked.metadata()?.permissions().readonly() {
+            return Err(failure(access, path, &io::ErrorKind::PermissionDenied.into()));
+        }
+        let deadline = Instant::now() + patience;
+        loop {
+            match if access == Access::Write { locked.file.try_lock() } else { locked.file.try_lock_shared() } {
+                Ok(()) => return Ok(locked),
+                Err(TryLockError::WouldBlock) if Instant::now() < deadline => {
+                    std::thread::sleep(Duration::from_millis(2))
+                }
+                Err(TryLockError::WouldBlock) => {
+                    refuse!("another program is holding {}", path.display(); "try again when it has finished")
+                }
+                Err(TryLockError::Error(cause)) => return Err(Error::io("lock", path, &cause)),
+            }
+        }
+    }
+
+    fn metadata(&self) -> Result<Metadata> {
+        self.file.metadata().map_err(|cause| failure(self.access, self.path, &cause))
+    }
+
+    pub fn fingerprint(&self) -> Result<Fingerprint> {
+        Ok(Fingerprint::of(&self.metadata()?))
+    }
+
+    pub fn read(&self) -> Result<Vec<u8>> {
+        files::read_open(&self.file, self.path, limits::CASE_FILE)
+    }
+
+    /// Moves the file's last bytes into a file of their own, and gives that file's path.
+    pub fn set_aside(&mut self, torn: &[u8]) -> Result<PathBuf> {
+        let kept = files::unused(&self.path.with_added_extension("torn"));
+        files::create(&kept, torn)?;
+        let cut = self.file.set_len(self.metadata()?.len().saturating_sub(torn.len() as u64));
+        cut.and_then(|()| self.file.sync_all()).map_err(|cause| failure(self.access, self.path, &cause))?;
+        Ok(kept)
+    }
+
+    /// Returns once the line is on the disk. If it cannot be put there, the file is left as it was.
+    pub fn append(&mut self, line: &[u8]) -> Result<()> {
+        let len = self.metadata()?.len();
+        limits::CASE_FILE.check(len as usize + line.len())?;
+        self.write_line(line).map_err(|cause| {
+            // If even this fails, what was written is a torn record, which the next writer sets aside.
+            let _ = self.file.set_len(len);
+            failure(self.access, self.path, &cause)
+        })
+    }
+
+    fn write_line(&mut self, line: &[u8]) -> io::Result<()> {
+        let mut last = [0];
+        self.file.seek(SeekFrom::End(-1))?;
+        self.file.read_exact(&mut last)?;
+        if last != *b"\n" {
+            self.file.write_all(b"\n")?;
+        }
+        self.file.write_all(line)?;
+        self.file.sync_data()
+    }
+}
+
+fn failure(access: Access, path: &Path, cause: &io::Error) -> Error {
+    Error::io(if access == Access::Write { "save to" } else { "read" }, path, cause)
+}

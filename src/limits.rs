@@ -1,0 +1,31 @@
+//! Sizes beyond which input is refused. Each is far above real use, and listed in `docs/formats.md`.
+
+use crate::{Result, refuse};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    pub most: usize,
+    pub of: &'static str,
+}
+
+pub const HYPOTHESES: Limit = Limit { most: 200, of: "hypotheses in a case" };
+pub const ITEMS: Limit = Limit { most: 1_000_000, of: "items in a case" };
+pub const LIKELIHOODS: Limit = Limit { most: 10_000_000, of: "likelihoods (items times hypotheses) in a case" };
+pub const READINGS: Limit = Limit { most: 100, of: "readings of one item" };
+pub const NAME: Limit = Limit { most: 200, of: "characters in a name or a typed value" };
+pub const TEXT: Limit = Limit { most: 20_000, of: "characters in a text" };
+pub const CASE_FILE: Limit = Limit { most: 1 << 30, of: "bytes in a case file" };
+pub const INPUT_FILE: Limit = Limit { most: 256 << 20, of: "bytes in a document or sheet" };
+
+impl Limit {
+    pub fn check(self, count: usize) -> Result<()> {
+        if count > self.most {
+            refuse!("{count} is over the limit of {} {}", self.most, self.of);
+        }
+        Ok(())
+    }
+
+    pub fn check_text(self, text: &str) -> Result<()> {
+        if text.len() <= self.most { Ok(()) } else { self.check(text.chars().count()) }
+    }
+}

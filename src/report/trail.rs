@@ -1,0 +1,252 @@
+//! The audit trail in plain words.
+
+use std::fmt::Display;
+
+use jiff::tz::TimeZone;
+
+use super::words;
+use crate::analysis::subject;
+use crate::analysis::watch::Threshold;
+use crate::case::{
+    Chance, Delta, Field, Frame, GradeValues, HypId, Hypothesis, Item, ItemDelta, Outcome, Role, Source, long_date,
+};
+use crate::journal::{Entry, History, Kind};
+use crate::text::{count, list, quote};
+
+/// What a record did, such as `revised E3: Fault 10% → 5%`.
+pub fn action(history: &History, entry: &Entry) -> String {
+    let earlier = |verb, n| match history.entry(n) {
+        Ok(original) => format!("{verb} #{n}, in which {} {}", original.author, action(history, original)),
+        Err(_) => format!("{verb} #{n}"),
+    };
+    match &entry.kind {
+        Kind::Opened => format!("opened the case {}", quote(&entry.delta.after.question)),
+        Kind::Undid(n) => earlier("undid", *n),
+        Kind::Redid(n) => earlier("redid", *n),
+        Kind::Imported(file) => format!("imported {file}: {}", change(&entry.delta)),
+        Kind::Changed => change(&entry.delta),
+    }
+}
+
+/// How each hypothesis moved, such as `Intruder 61.9% → 90.5%`.
+pub fn movements(history: &History, entry: &Entry) -> Vec<String> {
+    let (Some(after), before) = (entry.after(), history.before(entry)) else { return Vec::new() };
+    let hypotheses = &entry.delta.after.hypotheses;
+    let moved = |(k, id)| {
+        let before = entry.delta.before.hypotheses.active().position(|old| old == id).zip(before.as_ref());
+        match before.map(|(k, belief)| belief.chance(k)) {
+            Some(before) if before.to_string() != after.chance(k).to_string() => {
+                words::shift(&hypotheses[id].name, before, after.chance(k))
+            }
+            _ => format!("{} {}", hypotheses[id].name, after.chance(k)),
+        }
+    };
+    hypotheses.active().enumerate().map(moved).collect()
+}
+
+/// The one of [`movements`] that a summary gives.
+pub fn movement(history: &History, entry: &Entry) -> String {
+    entry.after().and_then(|after| movements(history, entry).into_iter().nth(subject(&after))).unwrap_or_default()
+}
+
+/// As [`summary`], for a narrow space: a new item is named by its id alone.
+pub fn brief(history: &History, entry: &Entry) -> String {
+    match &entry.delta.items[..] {
+        [item] if entry.kind == Kind::Changed && item_verb(item) != "revised" => {
+            format!("{} {}: {}", item_verb(item), item.id, movement(history, entry))
+        }
+        _ => summary(history, entry),
+    }
+}
+
+/// The warning levels that the estimate passed with this record.
+pub fn warnings(history: &History, entry: &Entry) -> Vec<String> {
+    let Some((before, after)) = history.before(entry).zip(entry.after()) else { return Vec::new() };
+    let crossed =
+        Threshold::crossed((&entry.delta.before.hypotheses, &before), (&entry.delta.after.hypotheses, &after));
+    crossed.iter().map(|level| words::warning(&entry.delta.after, level, &after)).collect()
+}
+
+/// The action, the reason and the movement on one line.
+pub fn summary(history: &History, entry: &Entry) -> String {
+    let reason = if entry.reason.is_empty() { String::new() } else { format!(", because \"{}\"", entry.reason) };
+    format!("{}{reason} · {}", action(history, entry), movement(history, entry))
+}
+
+/// Whether a record matches a search: by its author, its reason, its action or the full text of an item it touched.
+pub fn mentions(history: &History, entry: &Entry, matches: impl Fn(&str) -> bool) -> bool {
+    let mut texts = entry.delta.items.iter().filter_map(|item| item.after.as_ref()).map(|item| &item.text);
+    matches(&entry.author)
+        || matches(&entry.reason)
+        || texts.any(|text| matches(text))
+        || matches(&action(history, entry))
+}
+
+pub fn time(entry: &Entry, zone: &TimeZone, format: &str) -> String {
+    entry.time.to_zoned_datetime(zone.clone()).strftime(format).to_string()
+}
+
+/// A change in one line. Past a few items, it counts them instead of spelling them out.
+pub fn change(delta: &Delta) -> String {
+    let mut parts = frame_changes(&delta.before, &delta.after);
+    if delta.items.len() <= 2 {
+        parts.extend(delta.items.iter().filter_map(|item| item_change(item, &delta.after)));
+    } else {
+        for verb in ["added", "revised", "retracted", "restored"] {
+            let ids = || delta.items.iter().filter(|item| item_verb(item) == verb).map(|item| item.id);
+            match ids().count() {
+                0 => {}
+                1..=6 => parts.push(format!("{verb} {}", list(ids()))),
+                many => parts.push(format!("{verb} {}", count(many, "item"))),
+            }
+        }
+    }
+    parts.join("; ")
+}
+
+/// Every part of a change, a line each.
+pub fn details(delta: &Delta) -> impl Iterator<Item = String> {
+    frame_changes(&delta.before, &delta.after)
+        .into_iter()
+        .chain(delta.items.iter().filter_map(|item| item_change(item, &delta.after)))
+}
+
+fn item_verb(delta: &ItemDelta) -> &'static str {
+    match (delta.before.as_ref().map(|item| item.retracted), delta.after.as_ref().map(|item| item.retracted)) {
+        (None, _) => "added",
+        (_, None) => "removed",
+        (Some(false), Some(true)) => "retracted",
+        (Some(true), Some(false)) => "restored",
+        _ => "revised",
+    }
+}
+
+fn item_change(delta: &ItemDelta, frame: &Frame) -> Option<String> {
+    let (id, verb, new) = (delta.id, item_verb(delta), delta.after.as_ref()?);
+    Some(match delta.before.as_ref().filter(|_| verb == "revised") {
+        Some(old)
+            if old.outcome == Outcome::Pending
+                && new.outcome != Outcome::Pending
+                && old.assessment == new.assessment =>
+        {
+            format!("marked {id} {} as {} on {}", quote(&new.text), new.outcome.word(), long_date(new.date))
+        }
+        Some(old) => format!(
+            "revised {id}: {}",
+            Some(item_differences(old, new, frame).join(", ")).filter(|parts| !parts.is_empty())?
+        ),
+        None => format!("{verb} {id} {}", quote(&words::headline(new))),
+    })
+}
+
+/// Each value that differs between two versions of an item, such as `Fault 10% → 5%`.
+pub fn item_differences(old: &Item, new: &Item, frame: &Frame) -> Vec<String> {
+    let shown = |item: &Item, id| {
+        format!("{}{}", if item.assessment.is_ratios() { "ratio " } else { "" }, item.assessment.shown(id))
+    };
+    let value = |(id, hypothesis): (HypId, &Hypothesis)| match hypothesis.role {
+        Role::Active => arrow(&hypothesis.name, shown(old, id), shown(new, id)),
+        _ => (old.assessment.names(id) != new.assessment.names(id)
+            || (new.assessment.names(id) && shown(old, id) != shown(new, id)))
+        .then(|| format!("{} {}", hypothesis.name, shown(new, id))),
+    };
+    let field = |field: Field| {
+        let text = |item| match (field, field.get(item)) {
+            (Field::Text | Field::Rationale | Field::Notes, text) if !text.is_empty() => quote(&text),
+            (Field::Outcome, _) => item.outcome.word().to_owned(),
+            (_, text) => text,
+        };
+        let label = field.label().to_lowercase();
+        (field.get(old) != field.get(new))
+            .then(|| arrow(&label, text(old), text(new)).unwrap_or_else(|| format!("{label} reworded")))
+    };
+    let mut parts: Vec<String> =
+        frame.hypotheses.all().filter_map(value).chain(Field::ALL.into_iter().filter_map(field)).collect();
+    if parts.is_empty() && old.assessment != new.assessment {
+        parts.push("the same values, stated another way".to_owned());
+    }
+    parts
+}
+
+/// `label old → new`, if they differ.
+fn arrow(label: &str, old: impl Display, new: impl Display) -> Option<String> {
+    let [old, new] =
+        [old.to_string(), new.to_string()].map(|text| if text.is_empty() { "none".to_owned() } else { text });
+    (old != new).then(|| format!("{label} {old} → {new}").trim_start().to_owned())
+}
+
+fn or_none(value: Option<impl Display>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}
+
+fn frame_changes(old: &Frame, new: &Frame) -> Vec<String> {
+    if std::ptr::eq(old, new) {
+        return Vec::new();
+    }
+    let as_of = |frame: &Frame| frame.as_of.map_or_else(|| "today".to_owned(), long_date);
+    let settings = [
+        (old.question != new.question).then(|| format!("the question to {}", quote(&new.question))),
+        (old.notes != new.notes).then(|| "the case notes".to_owned()),
+        arrow("the classification", &old.classification, &new.classification),
+        (old.scale != new.scale).then(|| format!("the scale to {}", new.scale.name)),
+        arrow("the as-of date", as_of(old), as_of(new)),
+        arrow("the half-life", or_none(old.half_life), or_none(new.half_life)),
+    ];
+    let percent = |value| Chance::of(value).brief();
+    let grades = GradeValues::grades().zip(old.grades.values().zip(new.grades.values()));
+    let grades =
+        grades.map(|(grade, (old, new))| arrow(&format!("the value of grade {grade}"), percent(old), percent(new)));
+    let mut parts: Vec<String> =
+        settings.into_iter().chain(grades).flatten().map(|part| format!("changed {part}")).collect();
+    parts.extend(hypothesis_changes(old, new));
+    for (name, source) in new.sources.iter().filter(|(name, source)| old.sources.get(*name) != Some(source)) {
+        parts.push(format!("judged the source {name}: {}", source_differences(old.source(name), source, new)));
+    }
+    for (name, overlap) in new.clusters.iter().filter(|(name, overlap)| old.clusters.get(*name) != Some(overlap)) {
+        parts.push(format!("set the overlap of {name} to {overlap}"));
+    }
+    parts
+}
+
+fn source_differences(old: &Source, new: &Source, frame: &Frame) -> String {
+    let pushes = |source: &Source| or_none(source.pushes.map(|id| &frame.hypotheses[id].name));
+    let trust = |source: &Source| source.trust.as_ref().map_or_else(|| "100%".to_owned(), ToString::to_string);
+    let parts = [
+        arrow("grade", or_none(old.grade), or_none(new.grade)),
+        arrow("trust", trust(old), trust(new)),
+        arrow("pushes", pushes(old), pushes(new)),
+    ];
+    Some(parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+        .filter(|parts| !parts.is_empty())
+        .unwrap_or_else(|| "no doubts".to_owned())
+}
+
+fn hypothesis_changes(old: &Frame, new: &Frame) -> Vec<String> {
+    let (mut parts, mut priors) = (Vec::new(), Vec::new());
+    let prior =
+        |hypothesis: &Hypothesis| hypothesis.prior.as_ref().map_or_else(|| "the rest".to_owned(), ToString::to_string);
+    for (id, now) in new.hypotheses.all() {
+        let (name, was) = (&now.name, old.hypotheses.get(id).ok());
+        match (was.map(|was| was.role), now.role) {
+            (Some(Role::Active), Role::Active) => {
+                priors.extend(was.and_then(|was| arrow(name, prior(was), prior(now))))
+            }
+            (Some(before), after) if before == after => {}
+            (_, Role::Active) => parts.push(format!("adopted the hypothesis {name}, with a prior of {}", prior(now))),
+            (_, Role::Draft) => parts.push(format!("drafted the hypothesis {name}")),
+            (_, Role::Retired) => parts.push(format!("retired the hypothesis {name}")),
+        }
+        let Some(was) = was else { continue };
+        parts.extend(arrow("renamed", &was.name, name));
+        for (side, was, now) in
+            [("above", &was.warn.above, &now.warn.above), ("below", &was.warn.below, &now.warn.below)]
+        {
+            parts.extend((was != now).then(|| match now {
+                Some(level) => format!("set a warning for {name} {side} {level}"),
+                None => format!("removed the warning for {name} {side} {}", or_none(was.as_ref())),
+            }));
+        }
+    }
+    parts.extend((!priors.is_empty()).then(|| format!("changed the priors: {}", priors.join(", "))));
+    parts
+}

@@ -1,0 +1,229 @@
+//! The workbench's state, and the one path by which it changes a case.
+
+use std::time::Duration;
+
+use jiff::ZonedDateTime;
+use jiff::civil::Date;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Position;
+
+use super::desk::Desk;
+use super::keymap::Keymap;
+use super::modes::Mode;
+use super::theme::Theme;
+use super::update::opening::StartScreen;
+use super::update::{items, nudge};
+use super::views::{self, View};
+use super::widgets::{Hits, Painter};
+use crate::case::Change;
+use crate::journal::{Request, Stamp};
+use crate::report::trail;
+use crate::settings::Settings;
+use crate::text::capitalise;
+use crate::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Quit,
+    Suspend,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tone {
+    Plain,
+    Caution,
+    Error,
+}
+
+pub struct App {
+    pub(super) settings: Settings,
+    pub(super) keymap: Keymap,
+    pub(super) theme: Theme,
+    clock: fn() -> ZonedDateTime,
+    pub(super) start: StartScreen,
+    pub(super) desk: Option<Desk>,
+    pub(super) modes: Vec<Mode>,
+    /// Shown until the next key.
+    pub(super) messages: Vec<(Tone, String)>,
+    /// What the last frame drew where, for the mouse.
+    pub(super) hits: Hits,
+    /// Printed once the terminal is back to normal.
+    pub(super) parting: Vec<String>,
+    pub(super) exit: Option<Exit>,
+}
+
+impl App {
+    pub fn new(settings: Settings, clock: fn() -> ZonedDateTime) -> Result<Self> {
+        Ok(Self {
+            keymap: Keymap::new(&settings)?,
+            theme: Theme::new(settings.theme, settings.ascii),
+            settings,
+            clock,
+            start: StartScreen::default(),
+            desk: None,
+            modes: Vec::new(),
+            messages: Vec::new(),
+            hits: Hits::default(),
+            parting: Vec::new(),
+            exit: None,
+        })
+    }
+
+    /// Draws a frame, and says where the caret belongs.
+    pub fn draw(&mut self, buffer: &mut Buffer) -> Option<Position> {
+        let mut painter = Painter::new(buffer, self.theme);
+        views::draw(&mut painter, self);
+        let (hits, caret) = painter.finish();
+        self.hits = hits;
+        caret
+    }
+
+    pub(super) fn now(&self) -> ZonedDateTime {
+        (self.clock)()
+    }
+
+    pub(super) fn today(&self) -> Date {
+        self.now().date()
+    }
+
+    pub(super) fn stamp(&self) -> Stamp {
+        Stamp::new(&self.settings.author, &self.now())
+    }
+
+    pub(super) fn view(&self) -> View {
+        self.desk.as_ref().map_or(View::Start, |desk| desk.view)
+    }
+
+    pub(super) fn desk(&self) -> Result<&Desk> {
+        self.desk.as_ref().ok_or_else(no_case)
+    }
+
+    pub(super) fn desk_mut(&mut self) -> Result<&mut Desk> {
+        self.desk.as_mut().ok_or_else(no_case)
+    }
+
+    pub(super) fn say(&mut self, tone: Tone, text: impl AsRef<str>) {
+        self.messages.push((tone, capitalise(text.as_ref())));
+    }
+
+    pub(super) fn report(&mut self, done: Result<()>) {
+        if let Err(error) = done {
+            self.say(Tone::Error, error.to_string());
+        }
+    }
+
+    pub(super) fn push(&mut self, mode: Mode) -> Result<()> {
+        self.modes.push(mode);
+        Ok(())
+    }
+
+    pub(super) fn leave(&mut self, exit: Exit) -> Result<()> {
+        self.exit = Some(exit);
+        Ok(())
+    }
+
+    pub(super) fn change(&mut self, change: Change, reason: &str) -> Result<()> {
+        self.request(change.into(), reason)
+    }
+
+    /// Puts a request on the disk, and only then on the screen.
+    pub(super) fn request(&mut self, request: Request, reason: &str) -> Result<()> {
+        let stamp = self.stamp();
+        let desk = self.desk_mut()?;
+        desk.editable()?;
+        let (known, was_saved) = (desk.journal.history().len(), desk.journal.is_saved());
+        if !was_saved {
+            let _ = std::fs::create_dir_all(crate::files::folder_of(desk.journal.path()));
+            desk.journal.choose_free_path();
+        }
+        let committed = desk.journal.commit(&stamp, reason, |_| Ok(request));
+        let Ok(Some(model)) = committed else {
+            self.take_in(known);
+            return committed.map(|_| self.say(Tone::Plain, "Nothing changed."));
+        };
+        (desk.past, desk.ghost) = (None, None);
+        desk.settle(Some(model), stamp.today);
+        let (history, path) = (desk.journal.history(), desk.journal.path().to_owned());
+        if let [item] = &history.last().delta.items[..] {
+            desk.selected = item.after.as_ref().map(|_| item.id).or(desk.selected);
+        }
+        let summary =
+            format!("{} · {}", trail::movement(history, history.last()), trail::action(history, history.last()));
+        let warnings = trail::warnings(history, history.last());
+        desk.journal.take_notices().into_iter().for_each(|notice| self.say(Tone::Caution, notice));
+        self.say(Tone::Plain, summary);
+        warnings.into_iter().for_each(|warning| self.say(Tone::Error, format!("Warning: {warning}.")));
+        if !was_saved {
+            self.settings.remember(&path);
+            self.say(Tone::Caution, format!("Your changes are kept in {}", path.display()));
+            self.parting.push(format!("your changes are in {}", path.display()));
+        }
+        items::remark_on_latest(self)
+    }
+
+    /// Shows what other writers have added since the journal had `known` records.
+    fn take_in(&mut self, known: usize) {
+        let today = self.today();
+        let Some(desk) = &mut self.desk else { return };
+        let mut news: Vec<(Tone, String)> =
+            desk.journal.take_notices().into_iter().map(|notice| (Tone::Caution, notice)).collect();
+        let history = desk.journal.history();
+        if history.len() > known {
+            news.push((
+                Tone::Caution,
+                format!("Just now, {} {}", history.last().author, trail::summary(history, history.last())),
+            ));
+            let warnings = history.entries()[known..].iter().flat_map(|entry| trail::warnings(history, entry));
+            news.extend(warnings.last().map(|warning| (Tone::Error, format!("Warning: {warning}."))));
+            desk.settle(None, today);
+            self.refresh_preview();
+        }
+        if !news.is_empty() {
+            self.messages.clear();
+        }
+        news.into_iter().for_each(|(tone, text)| self.say(tone, text));
+    }
+
+    pub(super) fn tick_interval(&self) -> Duration {
+        Duration::from_millis(250)
+    }
+
+    /// Does what time and other writers call for. True if the screen needs drawing.
+    pub fn tick(&mut self) -> bool {
+        let now = self.now();
+        let Some(desk) = &mut self.desk else { return false };
+        let (known, mut changed) = (desk.journal.history().len(), desk.journal.refresh());
+        if desk.journal.history().len() == known && desk.real.as_of() != desk.journal.case().as_of(now.date()) {
+            desk.settle(None, now.date());
+            self.refresh_preview();
+            changed = true;
+        }
+        self.take_in(known);
+        if self
+            .desk
+            .as_ref()
+            .and_then(|desk| desk.nudge.as_ref())
+            .is_some_and(|nudge| nudge.has_rested(now.timestamp()))
+        {
+            let saved = nudge::save(self);
+            self.report(saved);
+            changed = true;
+        }
+        changed
+    }
+
+    /// Saves a run of nudges that was still going, as the program stops.
+    pub(super) fn finish(&mut self) {
+        if let Err(error) = nudge::save(self) {
+            self.parting.push(format!("the last nudge was not saved: {error}"));
+        }
+    }
+
+    pub fn parting_notes(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.parting)
+    }
+}
+
+fn no_case() -> Error {
+    Error::new("no case is open")
+}

@@ -1,0 +1,187 @@
+//! An open case: its journal, the scenes made from it, and where the user is in it.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use jiff::civil::Date;
+
+use super::scene::{Memo, Scene, contains};
+use super::update::nudge::Nudge;
+use super::views::View;
+use crate::analysis::subject;
+use crate::case::{HypId, Item, ItemId};
+use crate::inference::Model;
+use crate::journal::Journal;
+use crate::report::trail;
+use crate::{Error, Result, refuse};
+
+/// A list's selected row, and how far it is scrolled, which only drawing can know.
+#[derive(Debug, Default)]
+pub struct Cursor {
+    pub index: usize,
+    pub scroll: Cell<usize>,
+}
+
+/// The case as it stood at a record.
+#[derive(Debug)]
+pub struct Past {
+    pub record: usize,
+    pub scene: Rc<Scene>,
+}
+
+/// An earlier curve, kept on the chart for comparison.
+#[derive(Debug)]
+pub struct Ghost {
+    pub label: String,
+    pub scene: Rc<Scene>,
+}
+
+#[derive(Debug)]
+pub struct Desk {
+    pub journal: Journal,
+    /// The case as it is saved.
+    pub real: Rc<Scene>,
+    /// What a form or a run of nudges would make of it.
+    pub preview: Option<Rc<Scene>>,
+    pub past: Option<Past>,
+    pub ghost: Option<Ghost>,
+    pub nudge: Option<Nudge>,
+
+    pub view: View,
+    /// `None` is the row of priors.
+    pub selected: Option<ItemId>,
+    /// The selected hypothesis, by its position among the active ones.
+    pub column: usize,
+    pub follow: Option<HypId>,
+    pub filter: String,
+    pub by_contrast: bool,
+    pub log_odds: bool,
+    pub calendar: bool,
+    pub item_scroll: Cell<usize>,
+    pub review_scroll: Cell<usize>,
+    pub source: Cursor,
+    pub record_scroll: Cell<usize>,
+    /// The overdue indicators that the user has already been asked about.
+    pub asked: Vec<ItemId>,
+    records: Memo<(String, usize), [usize]>,
+}
+
+impl Desk {
+    pub fn new(journal: Journal, model: Option<Model>, today: Date) -> Self {
+        let real = model.map_or_else(|| Scene::of(journal.case().clone(), today), Scene::new);
+        Self {
+            journal,
+            selected: real.steps().last().map(|step| step.id),
+            real,
+            preview: None,
+            past: None,
+            ghost: None,
+            nudge: None,
+            view: View::Case,
+            column: 0,
+            follow: None,
+            filter: String::new(),
+            by_contrast: false,
+            log_odds: false,
+            calendar: false,
+            item_scroll: Cell::default(),
+            review_scroll: Cell::default(),
+            source: Cursor::default(),
+            record_scroll: Cell::default(),
+            asked: Vec::new(),
+            records: Memo::default(),
+        }
+    }
+
+    /// The scene on the screen.
+    pub fn scene(&self) -> &Rc<Scene> {
+        self.preview.as_ref().or(self.past.as_ref().map(|past| &past.scene)).unwrap_or(self.present())
+    }
+
+    /// The scene that changes apply to.
+    pub fn present(&self) -> &Rc<Scene> {
+        &self.real
+    }
+
+    /// As [`Self::present`], unless the user is looking at the past and would change something they cannot see.
+    pub fn editable(&self) -> Result<Rc<Scene>> {
+        match &self.past {
+            Some(past) if self.view != View::Trail => {
+                refuse!("this is the case as it stood at record {}", past.record; "press Esc to come back to the present")
+            }
+            _ => Ok(self.present().clone()),
+        }
+    }
+
+    /// The hypothesis that the tables follow.
+    pub fn followed(&self, model: &Model) -> usize {
+        // A preview keeps to the present's choice, so that columns do not change under the user's typing.
+        let anchor: &Model = if self.preview.is_some() { self.present() } else { model };
+        let id = self.follow.unwrap_or(anchor.active()[subject(anchor.posterior())]);
+        model.position(id).unwrap_or_else(|| subject(model.posterior()))
+    }
+
+    pub fn column(&self) -> usize {
+        self.column.min(self.scene().k() - 1)
+    }
+
+    /// The rows that the selection moves through in the present view.
+    pub fn rows(&self) -> Rc<[Option<ItemId>]> {
+        let scene = self.scene();
+        match self.view {
+            View::Watch => {
+                scene.pending().iter().copied().chain(scene.review().iter().map(|&(_, id)| id)).map(Some).collect()
+            }
+            view => scene.rows(&self.filter, self.by_contrast && view == View::Matrix),
+        }
+    }
+
+    /// The selection's place among the rows. When it is not among them, the first item stands in.
+    pub fn row_index(&self, rows: &[Option<ItemId>]) -> usize {
+        let place = rows.iter().position(|row| *row == self.selected);
+        place.or_else(|| rows.iter().position(Option::is_some)).unwrap_or(0)
+    }
+
+    pub fn selection(&self) -> Option<ItemId> {
+        let rows = self.rows();
+        rows.get(self.row_index(&rows)).copied().flatten()
+    }
+
+    pub fn selected_item(&self) -> Result<(ItemId, Item)> {
+        let id = self.selection().ok_or_else(|| Error::new("no item is selected"))?;
+        Ok((id, self.scene().case().item(id)?.clone()))
+    }
+
+    /// The numbers of the records that match the filter.
+    pub fn records(&self) -> Rc<[usize]> {
+        let history = self.journal.history();
+        self.records.get((self.filter.trim().to_lowercase(), history.len()), |(filter, _)| {
+            let matches =
+                |entry: &&_| filter.is_empty() || trail::mentions(history, entry, |text| contains(text, filter));
+            history.entries().iter().filter(matches).map(|entry| entry.n).collect::<Vec<_>>()
+        })
+    }
+
+    /// The record that the Trail view has selected.
+    pub fn record(&self) -> usize {
+        self.past.as_ref().map_or(self.journal.history().len(), |past| past.record)
+    }
+
+    pub fn go_to_record(&mut self, record: usize) {
+        let history = self.journal.history();
+        let Ok(entry) = history.entry(record) else { return };
+        // Walking on from the record last shown makes a step cost one change, however long the trail is.
+        let mut case = self.past.as_ref().map_or(history.case(), |past| past.scene.case()).clone();
+        history.travel(&mut case, self.record(), record);
+        self.past = Some(Past { record, scene: Scene::new(Model::new(case, entry.as_of())) });
+    }
+
+    /// Makes the scenes follow the journal, after it has changed or the day has.
+    pub fn settle(&mut self, model: Option<Model>, today: Date) {
+        self.real = model.map_or_else(|| Scene::of(self.journal.case().clone(), today), Scene::new);
+        self.preview = None;
+        if self.selected.is_some_and(|id| self.scene().case().get(id).is_none()) {
+            self.selected = self.scene().listing().last().copied();
+        }
+    }
+}

@@ -1,0 +1,311 @@
+//! What every form is made of.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use tui_input::Input;
+
+use crate::case::entry::{self, Typed};
+use crate::case::{Change, ItemId, Prob, Scale};
+use crate::tui::app::App;
+use crate::tui::modes::{self, Action, Mode, Question};
+use crate::{Error, Result};
+
+/// One field.
+#[derive(Clone, Debug, Default)]
+pub struct Blank {
+    pub label: String,
+    /// The plain question that it asks.
+    pub prompt: String,
+    pub input: Input,
+    initial: String,
+    /// Reached with Tab, and out of sight until then unless it holds something.
+    pub optional: bool,
+    /// Prose is added to. Anything else is typed over, as in a spreadsheet.
+    pub prose: bool,
+    /// Left and Right step through these.
+    pub choices: Vec<String>,
+    /// While it has the focus, the estimate is not previewed.
+    pub blind: bool,
+}
+
+impl Blank {
+    pub fn new(label: impl ToString, prompt: impl Into<String>) -> Self {
+        Self { label: label.to_string(), prompt: prompt.into(), ..Self::default() }
+    }
+
+    pub fn reason() -> Self {
+        Self::new("Reason", "Why? It goes in the audit trail, and may be left blank.").prose()
+    }
+
+    pub fn holding(self, text: impl ToString) -> Self {
+        Self { input: Input::new(text.to_string()), initial: text.to_string(), ..self }
+    }
+
+    pub fn holding_prob(self, prob: Option<&Prob>) -> Self {
+        self.holding(prob.map_or("", Prob::typed))
+    }
+
+    pub fn optional(self) -> Self {
+        Self { optional: true, ..self }
+    }
+
+    pub fn prose(self) -> Self {
+        Self { prose: true, ..self }
+    }
+
+    pub fn choosing<T: ToString>(self, choices: impl IntoIterator<Item = T>) -> Self {
+        Self { choices: choices.into_iter().map(|choice| choice.to_string()).collect(), ..self }
+    }
+
+    pub fn is_changed(&self) -> bool {
+        self.input.value() != self.initial
+    }
+}
+
+/// What is shown beside a field.
+#[derive(Clone, Debug, Default)]
+pub enum Note {
+    #[default]
+    None,
+    Reading(String),
+    Wrong(Error),
+    Hidden,
+}
+
+/// What the last Enter would do.
+#[derive(Clone)]
+pub struct Submit {
+    /// The change to preview.
+    pub change: Option<Change>,
+    /// The item whose effect to put in words.
+    pub item: Option<ItemId>,
+    pub action: Action,
+    /// Asked in place of the action.
+    pub question: Option<Question>,
+}
+
+impl Submit {
+    pub fn action(action: impl Fn(&mut App) -> Result<()> + 'static) -> Self {
+        Self { change: None, item: None, action: Rc::new(action), question: None }
+    }
+
+    pub fn change(change: Change, reason: &str) -> Self {
+        let (preview, reason) = (change.clone(), reason.to_owned());
+        Self { change: Some(preview), ..Self::action(move |app| app.change(change.clone(), &reason)) }
+    }
+
+    /// Goes on to something else once the action has succeeded.
+    pub fn then(self, next: impl Fn(&mut App) -> Result<()> + 'static) -> Self {
+        let first = self.action;
+        Self { action: Rc::new(move |app| first(app).and_then(|()| next(app))), ..self }
+    }
+}
+
+/// The fields' text, as a form's reader sees it, and what the reader has to say about each.
+pub struct Answers<'a> {
+    blanks: &'a mut [Blank],
+    notes: Vec<Note>,
+    /// Which of the form's layouts is in use.
+    pub layout: usize,
+    pub remarks: Vec<String>,
+}
+
+impl Answers<'_> {
+    pub fn text(&self, index: usize) -> String {
+        self.blanks[index].input.value().trim().to_owned()
+    }
+
+    pub fn is_changed(&self, index: usize) -> bool {
+        self.blanks[index].is_changed()
+    }
+
+    pub fn label(&self, index: usize) -> String {
+        self.blanks[index].label.clone()
+    }
+
+    pub fn ask(&mut self, index: usize, label: String, prompt: String) {
+        (self.blanks[index].label, self.blanks[index].prompt) = (label, prompt);
+    }
+
+    pub fn hide(&mut self, indices: impl IntoIterator<Item = usize>) {
+        indices.into_iter().for_each(|index| self.notes[index] = Note::Hidden);
+    }
+
+    pub fn note(&mut self, index: usize, reading: impl Into<String>) {
+        if !matches!(self.notes[index], Note::Wrong(_) | Note::Hidden) {
+            self.notes[index] = Note::Reading(reading.into());
+        }
+    }
+
+    pub fn wrong(&mut self, index: usize, error: Error) {
+        self.notes[index] = Note::Wrong(error);
+    }
+
+    /// Reads a field. A failure is shown beside it, and keeps the form from being submitted.
+    pub fn read<T>(&mut self, index: usize, read: impl FnOnce(&str) -> Result<T>) -> Option<T> {
+        read(&self.text(index)).map_err(|error| self.wrong(index, error)).ok()
+    }
+
+    /// Reads probabilities that belong together, each with the value that it had before, and shows how each was read.
+    pub fn probs<'p>(
+        &mut self,
+        fields: impl IntoIterator<Item = (usize, Option<&'p Prob>)>,
+        scale: &Scale,
+    ) -> Vec<Option<Prob>> {
+        let fields: Vec<_> =
+            fields.into_iter().map(|(index, old)| (index, old, self.label(index), self.text(index))).collect();
+        let typed: Vec<Typed> = fields.iter().map(|(_, old, label, text)| Typed { label, text, old: *old }).collect();
+        let shown = |((index, ..), value): (&(usize, _, _, _), Result<Option<Prob>>)| {
+            let value = value.map_err(|error| self.wrong(*index, error)).ok().flatten();
+            value.inspect(|prob| self.note(*index, format!("= {}", prob.reading())))
+        };
+        fields.iter().zip(entry::read_together(&typed, scale)).map(shown).collect()
+    }
+
+    pub fn prob(&mut self, index: usize, old: Option<&Prob>, scale: &Scale) -> Option<Prob> {
+        self.probs([(index, old)], scale).pop().flatten()
+    }
+
+    /// The choice that the field's text is, or is the start of.
+    pub fn choice(&mut self, index: usize) -> Option<usize> {
+        let choices = self.blanks[index].choices.clone();
+        let chosen = self.read(index, |text| {
+            let typed = text.to_lowercase();
+            let starts: Vec<usize> =
+                (0..choices.len()).filter(|&n| choices[n].to_lowercase().starts_with(&typed)).collect();
+            let exact = starts.iter().find(|&&n| choices[n].to_lowercase() == typed);
+            exact
+                .or(starts.first().filter(|_| starts.len() == 1))
+                .copied()
+                .ok_or_else(|| Error::new(format!("choose from {}", crate::text::list(&choices))))
+        })?;
+        self.note(
+            index,
+            if self.text(index) == choices[chosen] {
+                "← → to choose".to_owned()
+            } else {
+                format!("= {}", choices[chosen])
+            },
+        );
+        Some(chosen)
+    }
+}
+
+type Reader = dyn Fn(&mut Answers) -> Result<Submit>;
+
+pub struct Form {
+    pub title: String,
+    /// Shown above the fields.
+    pub intro: Vec<String>,
+    pub blanks: Vec<Blank>,
+    pub focus: usize,
+    /// Whether the next character replaces what the focused field holds.
+    pub overtypes: bool,
+    pub layout: usize,
+    /// A Ctrl key, its label, and the layout that it switches on and off.
+    pub switches: Vec<(char, &'static str, usize)>,
+    /// Whether it hides the whole case, so that the estimate cannot sway the answer.
+    pub covers: bool,
+    /// Whether the optional fields are shown from the start.
+    pub unfolded: bool,
+    /// Whether it is typed straight into the Matrix view's selected cell.
+    pub in_cell: bool,
+    /// Until Enter is pressed on it, a field in mid-typing is not called wrong, only incomplete.
+    pub insists: bool,
+    pub scroll: Cell<usize>,
+    reader: Box<Reader>,
+
+    pub notes: Vec<Note>,
+    pub remarks: Vec<String>,
+    /// The preview in words.
+    pub outlook: Vec<String>,
+    pub submit: Result<Submit>,
+    /// Why the last attempt to submit failed.
+    pub failure: Option<Error>,
+}
+
+impl Form {
+    pub fn new(
+        title: impl Into<String>,
+        blanks: Vec<Blank>,
+        reader: impl Fn(&mut Answers) -> Result<Submit> + 'static,
+    ) -> Self {
+        let mut form = Self {
+            title: title.into(),
+            intro: Vec::new(),
+            notes: vec![Note::None; blanks.len()],
+            blanks,
+            focus: 0,
+            overtypes: false,
+            layout: 0,
+            switches: Vec::new(),
+            covers: false,
+            unfolded: false,
+            in_cell: false,
+            insists: false,
+            scroll: Cell::default(),
+            reader: Box::new(reader),
+            remarks: Vec::new(),
+            outlook: Vec::new(),
+            submit: Err(Error::new("the form is not filled in")),
+            failure: None,
+        };
+        form.focus_on(0);
+        form
+    }
+
+    pub fn intro(mut self, line: impl Into<String>) -> Self {
+        self.intro.push(line.into());
+        self
+    }
+
+    pub fn open(self, app: &mut App) -> Result<()> {
+        app.modes.push(Mode::Form(Box::new(self)));
+        app.refresh_preview();
+        Ok(())
+    }
+
+    pub fn reread(&mut self) {
+        let mut answers = Answers {
+            notes: vec![Note::None; self.blanks.len()],
+            blanks: &mut self.blanks,
+            layout: self.layout,
+            remarks: Vec::new(),
+        };
+        self.submit = (self.reader)(&mut answers);
+        (self.notes, self.remarks) = (answers.notes, answers.remarks);
+    }
+
+    pub fn is_hidden(&self, index: usize) -> bool {
+        matches!(self.notes[index], Note::Hidden)
+    }
+
+    pub fn first_wrong(&self) -> Option<usize> {
+        self.notes.iter().position(|note| matches!(note, Note::Wrong(_)))
+    }
+
+    /// The field that Enter moves to, or `None` if it submits.
+    pub fn next_required(&self) -> Option<usize> {
+        (self.focus + 1..self.blanks.len()).find(|&index| !self.blanks[index].optional && !self.is_hidden(index))
+    }
+
+    pub fn focus_on(&mut self, index: usize) {
+        if let Some(blank) = self.blanks.get(index) {
+            (self.focus, self.overtypes, self.insists) = (index, !blank.prose, false);
+        }
+    }
+
+    /// The focused field's text, cleared first if it is about to be typed over.
+    pub fn input_for_typing(&mut self) -> &mut Input {
+        let input = &mut self.blanks[self.focus].input;
+        if std::mem::take(&mut self.overtypes) {
+            input.reset();
+        }
+        input
+    }
+
+    pub fn paste(&mut self, text: &str) {
+        modes::paste(self.input_for_typing(), text);
+    }
+}

@@ -1,0 +1,113 @@
+//! The forms for priors, warning levels and retirement.
+
+use super::{Answers, Blank, Form, Submit};
+use crate::Result;
+use crate::case::{Chance, Change, HypId, Hypotheses, Role, Scale, Thresholds};
+use crate::text::capitalise;
+use crate::tui::app::App;
+use crate::tui::modes::Question;
+
+pub fn prior_blanks(hypotheses: &Hypotheses) -> impl Iterator<Item = Blank> {
+    hypotheses.active().map(|id| {
+        let (name, prior) = (&hypotheses[id].name, hypotheses[id].prior.as_ref());
+        Blank::new(name, format!("Before any evidence, how likely was {name}? Blank shares what is left."))
+            .holding_prob(prior)
+    })
+}
+
+/// Reads the fields of [`prior_blanks`], which come first. If the priors do not add up, it offers to rebalance them.
+pub fn read_priors(
+    answers: &mut Answers,
+    old: &Hypotheses,
+    scale: &Scale,
+    submit: impl Fn(&Hypotheses) -> Submit,
+) -> Result<Submit> {
+    let (active, mut new): (Vec<HypId>, _) = (old.active().collect(), old.clone());
+    let priors = answers.probs(active.iter().map(|&id| old[id].prior.as_ref()).enumerate(), scale);
+    active.iter().zip(priors).for_each(|(&id, prior)| new[id].prior = prior);
+    let Err(unbalanced) = new.check() else {
+        let shares = new.prior().into_iter().enumerate().filter(|&(k, _)| new[active[k]].prior.is_none());
+        shares.for_each(|(k, share)| answers.note(k, format!("{}, from what is left", Chance::of(share).brief())));
+        return Ok(submit(&new));
+    };
+    new.rebalance(
+        &active.iter().enumerate().filter(|(k, _)| answers.is_changed(*k)).map(|(_, &id)| id).collect::<Vec<_>>(),
+    );
+    new.check().map_err(|_| unbalanced.clone())?;
+    let listed: Vec<String> = new
+        .names()
+        .iter()
+        .zip(new.prior())
+        .map(|(name, share)| format!("{name} {}", Chance::of(share).brief()))
+        .collect();
+    answers.remarks.push(format!("{}. Saving will offer to rebalance them.", capitalise(unbalanced.what())));
+    let balanced = submit(&new);
+    let question = Question::new(
+        "Rebalance the priors?",
+        format!("{}. In proportion, they would be {}.", capitalise(unbalanced.what()), listed.join(", ")),
+    );
+    Ok(Submit {
+        question: Some(question.answer('y', "yes, use those", balanced.action.clone()).or_back('n', "no, go back")),
+        ..balanced
+    })
+}
+
+pub fn priors(app: &mut App) -> Result<()> {
+    let scene = app.desk()?.editable()?;
+    let blanks = prior_blanks(scene.case().hypotheses()).chain([Blank::reason()]).collect();
+    let form = Form::new("Priors", blanks, move |answers| {
+        let (old, reason) = (scene.case().hypotheses(), answers.text(scene.k()));
+        read_priors(answers, old, &scene.case().frame().scale, |new| {
+            Submit::change(Change::all(Change::restate(old, new)), &reason)
+        })
+    });
+    form.open(app)
+}
+
+pub fn thresholds(app: &mut App) -> Result<()> {
+    let scene = app.desk()?.editable()?;
+    let pair = |k: usize| {
+        let (name, warn) = (scene.name(k), &scene.case().hypotheses()[scene.active()[k]].warn);
+        [("above", "rises", &warn.above), ("below", "falls", &warn.below)].map(|(side, verb, level)| {
+            Blank::new(
+                format!("{name} {side}"),
+                format!("Warn when {name} {verb} to what level? Blank for no warning."),
+            )
+            .holding_prob(level.as_ref())
+            .optional()
+        })
+    };
+    let (blanks, focus) = ((0..scene.k()).flat_map(pair).collect(), 2 * app.desk()?.followed(&scene));
+    let mut form = Form::new("Warning levels", blanks, move |answers| {
+        let (hypotheses, scale) = (scene.case().hypotheses(), &scene.case().frame().scale);
+        let read = |(k, &id): (usize, &HypId)| {
+            let old = &hypotheses[id].warn;
+            let new = Thresholds {
+                above: answers.prob(2 * k, old.above.as_ref(), scale),
+                below: answers.prob(2 * k + 1, old.below.as_ref(), scale),
+            };
+            (new != *old).then(|| Change::Warn(id, new.into()))
+        };
+        Ok(Submit::change(Change::all(scene.active().iter().enumerate().filter_map(read)), ""))
+    });
+    form.focus_on(focus);
+    form.open(app)
+}
+
+pub fn retire(app: &mut App) -> Result<()> {
+    let scene = app.desk()?.editable()?;
+    let hypotheses = scene.case().hypotheses();
+    let ids: Vec<HypId> = hypotheses
+        .with_role(Role::Draft)
+        .chain(scene.posterior().ranking().into_iter().rev().map(|k| scene.active()[k]))
+        .collect();
+    let which = Blank::new("Hypothesis", "Which one? The others share its prior, and the trail keeps the old set.");
+    let blanks = vec![
+        which.holding(&hypotheses[ids[0]].name).choosing(ids.iter().map(|&id| &hypotheses[id].name)),
+        Blank::reason(),
+    ];
+    Form::new("Retire a hypothesis", blanks, move |answers| {
+        Ok(Submit::change(Change::Retire(ids[answers.choice(0).unwrap_or(0)]), &answers.text(1)))
+    })
+    .open(app)
+}

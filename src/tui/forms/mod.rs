@@ -1,0 +1,14 @@
+//! Forms. Each is a list of fields and a function that reads them, which runs at every key to give the live preview.
+
+pub mod case;
+pub mod draft;
+mod form;
+pub mod hypotheses;
+pub mod item;
+mod keys;
+pub mod readings;
+pub mod source;
+pub mod start;
+mod zero;
+
+pub use form::{Answers, Blank, Form, Note, Submit};

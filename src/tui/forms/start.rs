@@ -1,0 +1,84 @@
+//! The guided new case, and opening a file by its path.
+
+use std::path::PathBuf;
+
+use super::hypotheses::{prior_blanks, read_priors};
+use super::{Blank, Form, Submit};
+use crate::case::entry::optional;
+use crate::case::{Case, Frame, Hypotheses, Hypothesis, Name};
+use crate::journal::Journal;
+use crate::tui::app::App;
+use crate::{Error, Result, files, refuse, text};
+
+/// More can be added once the case is open.
+const MOST: usize = 12;
+
+/// A path as a shell would have read it, had it been typed or dropped there.
+pub fn typed_path(text: &str) -> Result<PathBuf> {
+    let text = text.trim_matches(['"', '\'']);
+    match (text.strip_prefix("~/"), std::env::home_dir()) {
+        _ if text.is_empty() => refuse!("type the name of a file"),
+        (Some(rest), Some(home)) => Ok(home.join(rest)),
+        _ => Ok(PathBuf::from(text)),
+    }
+}
+
+pub fn new_case(app: &mut App) -> Result<()> {
+    let prompt = |n| match n {
+        1 => "One possible answer, in a word or two. Like: Attack",
+        2 => "Another, which cannot be true together with the first. Like: No attack",
+        _ => "Any other? Between them they should cover everything. Blank to go on.",
+    };
+    let question = Blank::new("Question", "What do you want to know? Like: Will Northland attack this year?").prose();
+    let blanks = std::iter::once(question)
+        .chain((1..=MOST).map(|n| Blank::new(format!("Hypothesis {n}"), prompt(n)).prose()))
+        .collect();
+    let scale = app.settings.scale.clone();
+    let form = Form::new("New case, step 1 of 2", blanks, move |answers| {
+        let last_named = (1..=MOST).rfind(|&n| !answers.text(n).is_empty()).unwrap_or(0);
+        answers.hide(last_named.max(1) + 2..=MOST);
+        for index in (0..=2).filter(|&index| answers.text(index).is_empty()).collect::<Vec<_>>() {
+            answers.wrong(
+                index,
+                Error::new(if index == 0 { "a case needs a question" } else { "a case needs at least two hypotheses" }),
+            );
+        }
+        let names = (1..=last_named).filter_map(|n| answers.read(n, |text| optional(text, Name::parse)).flatten());
+        let hypotheses = Hypotheses(names.map(|name| Hypothesis::new(name, None)).collect());
+        let frame = Case::new(Frame::new(&answers.text(0), hypotheses, &scale))?.frame().clone();
+        Ok(Submit::action(move |app| priors_and_file(frame.clone()).open(app)))
+    });
+    form.open(app)
+}
+
+fn priors_and_file(frame: Frame) -> Form {
+    let path = files::unused(&PathBuf::from(text::slug(&frame.question)).with_extension("case"));
+    let file =
+        Blank::new("File", "Where to keep the case. Every change is saved as you make it.").holding(path.display());
+    let (blanks, question) = (prior_blanks(&frame.hypotheses).chain([file]).collect(), frame.question.clone());
+    let form = Form::new("New case, step 2 of 2", blanks, move |answers| {
+        let path = answers.read(frame.hypotheses.0.len(), typed_path).unwrap_or_default();
+        let path = if files::extension(&path) == "case" { path } else { path.with_added_extension("case") };
+        read_priors(answers, &frame.hypotheses, &frame.scale, |hypotheses| {
+            let (frame, path) = (Frame { hypotheses: hypotheses.clone(), ..frame.clone() }, path.clone());
+            Submit::action(move |app| {
+                Journal::begin(&path, frame.clone(), &app.stamp())?.save()?;
+                app.parting.push(format!("your case is in {}", path.display()));
+                app.open_file(&path)
+            })
+        })
+    });
+    form.intro(question)
+}
+
+pub fn open_path(app: &mut App) -> Result<()> {
+    let form = Form::new(
+        "Open a file",
+        vec![Blank::new("File", "The path of a case file, a document or a spreadsheet.").prose()],
+        |answers| {
+            let path = answers.read(0, typed_path).unwrap_or_default();
+            Ok(Submit::action(move |app| app.open_file(&path)))
+        },
+    );
+    form.open(app)
+}

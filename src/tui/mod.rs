@@ -1,0 +1,17 @@
+//! The workbench. An event becomes a command, a command changes the [`App`], and the views draw it.
+
+mod app;
+pub mod commands;
+mod desk;
+mod forms;
+pub mod keymap;
+mod modes;
+mod scene;
+mod terminal;
+mod theme;
+mod update;
+mod views;
+mod widgets;
+
+pub use app::App;
+pub use terminal::run;

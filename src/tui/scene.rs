@@ -1,0 +1,127 @@
+//! One state of a case, with what the views derive from it. A change makes a new scene, so nothing here goes stale.
+
+use std::cell::{OnceCell, RefCell};
+use std::ops::Deref;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use jiff::civil::Date;
+
+use crate::analysis::Contrast;
+use crate::analysis::curve::{Axis, Curve};
+use crate::analysis::sources::SourceStanding;
+use crate::analysis::watch::{self, Concern};
+use crate::case::{Case, Item, ItemId};
+use crate::inference::{Belief, Model, Standing};
+
+/// Remembers the last value asked for.
+#[derive(Debug)]
+pub struct Memo<Key, Value: ?Sized>(RefCell<Option<(Key, Rc<Value>)>>);
+
+impl<Key, Value: ?Sized> Default for Memo<Key, Value> {
+    fn default() -> Self {
+        Self(RefCell::new(None))
+    }
+}
+
+impl<Key: PartialEq, Value: ?Sized> Memo<Key, Value> {
+    pub fn get<Made: Into<Rc<Value>>>(&self, key: Key, make: impl FnOnce(&Key) -> Made) -> Rc<Value> {
+        if let Some((_, value)) = self.0.borrow().as_ref().filter(|(known, _)| *known == key) {
+            return value.clone();
+        }
+        let value = make(&key).into();
+        self.0.replace(Some((key, value.clone())));
+        value
+    }
+}
+
+#[derive(Debug)]
+pub struct Scene {
+    model: Arc<Model>,
+    rows: Memo<(String, bool), [Option<ItemId>]>,
+    curve: Memo<Axis, Curve>,
+    without: Memo<usize, Option<Belief>>,
+    sources: OnceCell<Vec<SourceStanding>>,
+    review: OnceCell<Vec<(Concern, ItemId)>>,
+    pending: OnceCell<Vec<ItemId>>,
+}
+
+impl Deref for Scene {
+    type Target = Model;
+
+    fn deref(&self) -> &Model {
+        &self.model
+    }
+}
+
+impl Scene {
+    pub fn new(model: Model) -> Rc<Self> {
+        let (rows, curve, without, sources, review, pending) = Default::default();
+        Rc::new(Self { model: Arc::new(model), rows, curve, without, sources, review, pending })
+    }
+
+    pub fn of(case: Case, today: Date) -> Rc<Self> {
+        let as_of = case.as_of(today);
+        Self::new(Model::new(case, as_of))
+    }
+
+    /// The rows of the evidence table: the prior, as `None`, and then the items that match the filter.
+    pub fn rows(&self, filter: &str, by_contrast: bool) -> Rc<[Option<ItemId>]> {
+        self.rows.get((filter.trim().to_lowercase(), by_contrast), |(filter, _)| {
+            let mut ids: Vec<ItemId> = match filter.is_empty() {
+                true => self.listing().to_vec(),
+                false => self.items().filter(|(id, item, _)| matches(*id, item, filter)).map(|(id, ..)| id).collect(),
+            };
+            if by_contrast {
+                let contrast =
+                    |id: ItemId| Contrast::of_item(self.case().get(id).filter(|item| !item.retracted)?, self.active());
+                // The bits of a float that is not negative sort as the float does.
+                ids.sort_by_cached_key(|&id| {
+                    std::cmp::Reverse(contrast(id).map(|contrast| contrast.log_ratio.abs().to_bits()))
+                });
+            }
+            std::iter::once(None).chain(ids.into_iter().map(Some)).collect::<Vec<_>>()
+        })
+    }
+
+    pub fn curve(&self, axis: &Axis) -> Rc<Curve> {
+        self.curve.get(axis.clone(), |axis| Curve::along(self, axis))
+    }
+
+    /// The estimate without one step.
+    pub fn without(&self, step: usize) -> Option<Belief> {
+        (*self.without.get(step, |&step| self.tally().without(&[step]))).clone()
+    }
+
+    pub fn sources(&self) -> &[SourceStanding] {
+        self.sources.get_or_init(|| SourceStanding::all(&self.tally()))
+    }
+
+    pub fn pending(&self) -> &[ItemId] {
+        self.pending.get_or_init(|| self.with_standing(Standing::Pending).collect())
+    }
+
+    /// The review list, without the pending indicators, which have a list of their own.
+    pub fn review(&self) -> &[(Concern, ItemId)] {
+        self.review.get_or_init(|| {
+            watch::review_list(self).into_iter().filter(|(_, id)| self.standing(*id) != Standing::Pending).collect()
+        })
+    }
+}
+
+/// `filter` is in lower case.
+pub fn contains(text: &str, filter: &str) -> bool {
+    match text.is_ascii() {
+        true => {
+            text.as_bytes().windows(filter.len().max(1)).any(|window| window.eq_ignore_ascii_case(filter.as_bytes()))
+        }
+        false => text.to_lowercase().contains(filter),
+    }
+}
+
+fn matches(id: ItemId, item: &Item, filter: &str) -> bool {
+    let names = [&item.source, &item.cluster].into_iter().flatten().map(|name| &**name);
+    let mut texts =
+        [&item.text, &item.notes, &item.rationale, &item.classification].into_iter().map(String::as_str).chain(names);
+    texts.any(|text| contains(text, filter)) || (filter.starts_with('e') && filter[1..].parse() == Ok(id.index() + 1))
+}

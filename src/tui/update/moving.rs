@@ -1,0 +1,127 @@
+//! Moving the selection, and changing what is shown.
+
+use tui_input::Input;
+
+use super::{opening, watching};
+use crate::Result;
+use crate::tui::app::{App, Tone};
+use crate::tui::modes::Mode;
+use crate::tui::views::View;
+use crate::tui::widgets::Hit;
+
+fn moved(index: usize, by: isize, len: usize) -> usize {
+    index.saturating_add_signed(by).min(len.saturating_sub(1))
+}
+
+pub fn step(app: &mut App, by: isize) -> Result<()> {
+    let Some(desk) = &mut app.desk else {
+        app.start.cursor.index = moved(app.start.cursor.index, by, app.start.entries(&app.settings, app.today()).len());
+        return Ok(());
+    };
+    match desk.view {
+        View::Sources => desk.source.index = moved(desk.source.index, by, desk.scene().voices().len()),
+        View::Trail => {
+            let records = desk.records();
+            if let Some(&record) =
+                records.get(moved(records.partition_point(|&n| n < desk.record()), by, records.len()))
+            {
+                desk.go_to_record(record);
+            }
+        }
+        _ => {
+            let rows = desk.rows();
+            desk.selected = rows.get(moved(desk.row_index(&rows), by, rows.len())).copied().unwrap_or(desk.selected);
+        }
+    }
+    Ok(())
+}
+
+pub fn page(app: &mut App, direction: isize) -> Result<()> {
+    step(app, direction * app.hits.page.max(1) as isize)
+}
+
+pub fn step_column(app: &mut App, by: isize) -> Result<()> {
+    let desk = app.desk_mut()?;
+    desk.column = moved(desk.column(), by, desk.scene().k());
+    Ok(())
+}
+
+pub fn click(app: &mut App, hit: Hit) -> Result<()> {
+    match hit {
+        Hit::View(view) => return show(app, view),
+        Hit::Start(index) if app.start.cursor.index == index => return opening::open_selected(app),
+        Hit::Start(index) => app.start.cursor.index = index,
+        Hit::Item(id, column) => {
+            let desk = app.desk_mut()?;
+            (desk.selected, desk.column) = (id, column.unwrap_or(desk.column));
+        }
+        Hit::Hypothesis(id) => app.desk_mut()?.follow = Some(id),
+        Hit::Source(index) => app.desk_mut()?.source.index = index,
+        Hit::Record(record) => {
+            show(app, View::Trail)?;
+            app.desk_mut()?.go_to_record(record);
+        }
+        Hit::Key(_) | Hit::Field(_) => {}
+    }
+    Ok(())
+}
+
+pub fn show(app: &mut App, view: View) -> Result<()> {
+    let desk = app.desk_mut()?;
+    // Browsing the trail is not a visit to the past, and a search of items is not one of records.
+    if (desk.view == View::Trail) != (view == View::Trail) {
+        desk.past.take_if(|_| desk.view == View::Trail);
+        desk.filter.clear();
+    }
+    desk.view = view;
+    if view == View::Watch { watching::ask_about_overdue(app) } else { Ok(()) }
+}
+
+pub fn step_view(app: &mut App, by: isize) -> Result<()> {
+    let place = View::TABS.iter().position(|&view| view == app.view()).unwrap_or(0);
+    show(app, View::TABS[(place as isize + by).rem_euclid(View::TABS.len() as isize) as usize])
+}
+
+pub fn visit_past(app: &mut App) -> Result<()> {
+    let desk = app.desk_mut()?;
+    desk.go_to_record(desk.record());
+    desk.filter.clear();
+    desk.selected = desk.journal.history().entry(desk.record())?.delta.items.first().map(|item| item.id);
+    desk.view = View::Case;
+    Ok(())
+}
+
+pub fn back(app: &mut App) -> Result<()> {
+    let desk = app.desk_mut()?;
+    if !desk.filter.is_empty() {
+        desk.filter.clear();
+    } else if desk.past.take().is_none() && desk.ghost.take().is_none() {
+        desk.view = View::Case;
+    }
+    Ok(())
+}
+
+pub fn find(app: &mut App) -> Result<()> {
+    app.push(Mode::Filter(Input::new(app.desk()?.filter.clone())))
+}
+
+pub fn follow_next(app: &mut App) -> Result<()> {
+    let desk = app.desk_mut()?;
+    let scene = desk.scene().clone();
+    let next = (desk.followed(&scene) + 1) % scene.k();
+    desk.follow = Some(scene.active()[next]);
+    app.say(Tone::Plain, format!("Following {}.", scene.name(next)));
+    Ok(())
+}
+
+pub fn toggle_sort(app: &mut App) -> Result<()> {
+    app.desk_mut().map(|desk| desk.by_contrast ^= true)
+}
+
+pub fn toggle_log_odds(app: &mut App) -> Result<()> {
+    app.desk_mut().map(|desk| desk.log_odds ^= true)
+}
+
+pub fn toggle_calendar(app: &mut App) -> Result<()> {
+    app.desk_mut().map(|desk| desk.calendar ^= true)
+}

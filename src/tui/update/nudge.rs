@@ -1,0 +1,75 @@
+//! `+` and `-`. A run of nudges is previewed as it goes, marked as unsaved, and then saved as one record.
+
+use jiff::{SignedDuration, Timestamp};
+
+use crate::case::{Case, Change, Edit, HypId, ItemId, Prob, Ratio};
+use crate::tui::app::App;
+use crate::{Result, refuse};
+
+#[derive(Debug)]
+pub struct Nudge {
+    pub change: Change,
+    /// `None` after a failed save, which is not tried again until the user presses a key.
+    last: Option<Timestamp>,
+}
+
+impl Nudge {
+    pub fn has_rested(&self, now: Timestamp) -> bool {
+        self.last.is_some_and(|last| now.duration_since(last).abs() > SignedDuration::from_millis(900))
+    }
+}
+
+/// The change that moves one value a step: an item's likelihood for a hypothesis or, with no item, its prior.
+pub fn stepped(case: &Case, item: Option<ItemId>, hypothesis: HypId, up: bool) -> Result<Change> {
+    let Some(id) = item else {
+        let mut hypotheses = case.hypotheses().clone();
+        let share = hypotheses
+            .active()
+            .zip(hypotheses.prior())
+            .find(|(id, _)| *id == hypothesis)
+            .map_or(0.5, |(_, share)| share);
+        let prior = hypotheses[hypothesis].prior.clone().unwrap_or_else(|| Prob::computed(share, share));
+        hypotheses.insert(hypothesis, prior.nudged(up));
+        // Every prior is named, so that this change can stand for the whole run.
+        return Ok(Change::all(hypotheses.active().map(|id| Change::Prior(id, hypotheses[id].prior.clone()))));
+    };
+    let assessment = &case.item(id)?.assessment;
+    let edit = match assessment.likelihood(hypothesis) {
+        _ if assessment.is_ratios() => {
+            Edit::Ratio(hypothesis, Some(assessment.ratio(hypothesis).unwrap_or(&Ratio::even()).nudged(up)))
+        }
+        Some(likelihood) => Edit::Likelihood(hypothesis, Some(likelihood.nudged(up))),
+        None => {
+            refuse!("{id} has no likelihood for {} to nudge", case.hypotheses()[hypothesis].name; "edit the item to give it one")
+        }
+    };
+    Ok(Change::Revise(id, vec![edit]))
+}
+
+pub fn nudge(app: &mut App, up: bool) -> Result<()> {
+    let last = Some(app.now().timestamp());
+    let desk = app.desk_mut()?;
+    let (present, shown) = (desk.editable()?, desk.scene().clone());
+    desk.selected = desk.selection();
+    let change = stepped(shown.case(), desk.selected, shown.active()[desk.column()], up)?;
+    let case = present.case().with(change.clone())?;
+    desk.preview = Some(crate::tui::scene::Scene::of(case, present.as_of()));
+    desk.nudge = Some(Nudge { change, last });
+    Ok(())
+}
+
+pub fn save(app: &mut App) -> Result<()> {
+    let Some(nudge) = app.desk.as_mut().and_then(|desk| desk.nudge.take()) else { return Ok(()) };
+    let saved = app.change(nudge.change.clone(), "");
+    if let Err(error) = saved {
+        app.desk_mut()?.nudge = Some(Nudge { last: None, ..nudge });
+        return Err(error.at("the nudge is not saved (Esc drops it)"));
+    }
+    app.desk_mut()?.preview = None;
+    Ok(())
+}
+
+/// True if there was a run to drop.
+pub fn discard(app: &mut App) -> bool {
+    app.desk.as_mut().is_some_and(|desk| desk.nudge.take().map(|_| desk.preview = None).is_some())
+}

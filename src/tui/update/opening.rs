@@ -1,0 +1,135 @@
+//! The start screen's list, and opening what is on it.
+
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use jiff::civil::Date;
+
+use crate::Result;
+use crate::analysis::subject;
+use crate::analysis::watch::{self, Concern};
+use crate::exchange::{EXAMPLES, Example, Incoming};
+use crate::files::name_of;
+use crate::inference::Model;
+use crate::journal::{self, Journal};
+use crate::report::words;
+use crate::settings::Settings;
+use crate::text::count;
+use crate::tui::app::{App, Tone};
+use crate::tui::desk::{Cursor, Desk};
+use crate::tui::forms;
+
+#[derive(Clone, Debug)]
+pub enum StartEntry {
+    New,
+    /// With its question and judgment, or else its folder.
+    Recent(PathBuf, String),
+    Example(&'static Example),
+}
+
+#[derive(Debug, Default)]
+pub struct StartScreen {
+    entries: OnceCell<Vec<StartEntry>>,
+    pub cursor: Cursor,
+}
+
+impl StartScreen {
+    pub fn entries(&self, settings: &Settings, today: Date) -> &[StartEntry] {
+        self.entries.get_or_init(|| {
+            let recent = settings
+                .recent()
+                .into_iter()
+                .take(8)
+                .map(|path| StartEntry::Recent(path.clone(), glance(&path, today)));
+            recent.chain([StartEntry::New]).chain(EXAMPLES.iter().map(StartEntry::Example)).collect()
+        })
+    }
+}
+
+/// Only small cases are opened for the list, so that it appears at once.
+fn glance(path: &Path, today: Date) -> String {
+    let is_small = journal::is_case_file(path) && path.metadata().is_ok_and(|metadata| metadata.len() < 200_000);
+    match is_small.then(|| Journal::open(path)) {
+        Some(Ok(journal)) => {
+            let model = Model::new(journal.case().clone(), journal.case().as_of(today));
+            format!(
+                "{} · {}",
+                model.case().frame().question,
+                words::judgment(&model, model.posterior(), subject(model.posterior()))
+            )
+        }
+        Some(Err(_)) => "cannot be opened as it is".to_owned(),
+        None => format!("in {}", crate::files::folder_of(path).display()),
+    }
+}
+
+impl App {
+    /// A document or sheet is only read. The first change to it starts a case file beside it.
+    pub fn open_file(&mut self, path: &Path) -> Result<()> {
+        if journal::is_case_file(path) {
+            let mut journal = Journal::open(path)?;
+            // A case that cannot be written still opens; the journal's notice then says that the record was left out.
+            let _ = journal.mend();
+            self.open_journal(journal, None);
+        } else {
+            let incoming = Incoming::read(path, &self.settings.reading(self.today()))?;
+            self.open_incoming(path, &incoming)?;
+        }
+        self.settings.remember(path);
+        Ok(())
+    }
+
+    pub(in crate::tui) fn open_incoming(&mut self, path: &Path, incoming: &Incoming) -> Result<()> {
+        let mut journal = Journal::begin(&path.with_extension("case"), incoming.frame.clone(), &self.stamp())?;
+        let model =
+            journal.stage(&self.stamp(), incoming.import(&name_of(path))).map_err(|error| error.at(path.display()))?;
+        self.open_journal(journal, model);
+        incoming.notes.iter().for_each(|note| self.say(Tone::Caution, note));
+        Ok(())
+    }
+
+    /// Its items are entered one by one, so that it has a trail to explore.
+    pub fn open_example(&mut self, example: &Example) -> Result<()> {
+        let (incoming, stamp) =
+            (example.read(self.today())?, journal::Stamp { author: "example".to_owned(), ..self.stamp() });
+        let path = self.settings.data_folder.join("scratch").join(example.name).with_extension("case");
+        let mut journal = Journal::begin(&path, incoming.frame.clone(), &stamp)?;
+        incoming.additions().try_for_each(|addition| journal.stage(&stamp, addition).map(drop))?;
+        self.open_journal(journal, None);
+        Ok(())
+    }
+
+    pub(in crate::tui) fn open_journal(&mut self, mut journal: Journal, model: Option<Model>) {
+        // The screen must not freeze behind a writer that has stalled.
+        journal.patience = Duration::from_secs(3);
+        journal.take_notices().into_iter().for_each(|notice| self.say(Tone::Caution, notice));
+        let desk = Desk::new(journal, model, self.today());
+        let overdue =
+            desk.real.pending().iter().filter(|&&id| watch::concern(&desk.real, id) == Some(Concern::Overdue)).count();
+        if overdue > 0 {
+            self.say(
+                Tone::Caution,
+                format!(
+                    "{} overdue: press {} for the Watch view.",
+                    count(overdue, "indicator"),
+                    self.keymap.hint("watch")
+                ),
+            );
+        }
+        self.desk = Some(desk);
+    }
+}
+
+pub fn open_selected(app: &mut App) -> Result<()> {
+    match app.start.entries(&app.settings, app.today()).get(app.start.cursor.index).cloned() {
+        Some(StartEntry::Recent(path, _)) => app.open_file(&path),
+        Some(StartEntry::Example(example)) => app.open_example(example),
+        Some(StartEntry::New) | None => forms::start::new_case(app),
+    }
+}
+
+pub fn close(app: &mut App) -> Result<()> {
+    (app.desk, app.start) = (None, StartScreen::default());
+    Ok(())
+}

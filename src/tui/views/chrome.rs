@@ -1,0 +1,151 @@
+//! What surrounds every view: the header, the messages and the footer.
+
+use crossterm::event::KeyCode;
+use ratatui::layout::{Margin, Rect};
+use ratatui::style::Style;
+use ratatui::text::Span;
+use unicode_width::UnicodeWidthStr;
+
+use super::{View, form};
+use crate::case::long_date;
+use crate::report::{trail, words};
+use crate::tui::app::{App, Tone};
+use crate::tui::desk::Desk;
+use crate::tui::keymap::Key;
+use crate::tui::modes::Mode;
+use crate::tui::widgets::{Hit, Painter, wrap};
+
+/// Gives the space below it.
+pub fn header(painter: &mut Painter, area: Rect, app: &App, desk: &Desk) -> Rect {
+    let (theme, scene, inside) = (painter.theme, desk.scene(), area.inner(Margin::new(1, 0)));
+    let frame = scene.case().frame();
+    let state = match () {
+        () if desk.journal.damage().is_some() => Span::styled("DAMAGED", theme.error()),
+        () if desk.preview.is_some() => Span::styled("preview", theme.caution()),
+        () if desk.journal.is_saved() => Span::styled("saved", theme.muted()),
+        () => Span::styled("scratch", theme.muted()),
+    };
+    let left = painter.right(
+        Painter::row(inside, 0),
+        [Span::styled(format!("  as of {} · ", long_date(scene.as_of())), theme.muted()), state],
+    );
+    let marking = (!frame.classification.is_empty())
+        .then(|| Span::styled(format!("{} · ", frame.classification), theme.caution().bold()));
+    painter.spans(left, marking.into_iter().chain([Span::styled(&frame.question, Style::new().bold())]));
+
+    let mut rest = Painter::row(area, 1);
+    for view in View::TABS {
+        let label = format!("{} {}", app.keymap.hint(&view.name().to_lowercase()), view.name());
+        let (text, style) = match (view == desk.view, theme.is_plain()) {
+            (true, true) => (format!("[{label}]"), Style::new().bold()),
+            (true, false) => (format!(" {label} "), theme.selected().bold()),
+            (false, _) => (format!(" {label} "), theme.muted()),
+        };
+        let after = painter.text(rest, &text, style);
+        painter.clickable(Rect { width: rest.width - after.width, ..rest }, Hit::View(view));
+        rest = after;
+    }
+    banners(desk, app).into_iter().fold(Painter::below(area, 2), |area, (text, style)| {
+        let below =
+            painter.paragraph(Rect { height: area.height.min(3), ..area.inner(Margin::new(1, 0)) }, &text, style);
+        let used = below.y.saturating_sub(area.y).min(area.height);
+        painter.tint(Rect { height: used, ..area }, style);
+        Painter::below(area, used.into())
+    })
+}
+
+/// What must stay in sight for as long as it is true.
+fn banners(desk: &Desk, app: &App) -> Vec<(String, Style)> {
+    let mut banners = Vec::new();
+    banners.extend(desk.journal.damage().map(|damage| (format!("NOT SOUND. {damage}"), app.theme.alarm())));
+    if let Some(entry) = desk
+        .past
+        .as_ref()
+        .filter(|_| desk.view != View::Trail)
+        .and_then(|past| desk.journal.history().entry(past.record).ok())
+    {
+        let time = trail::time(entry, app.now().time_zone(), "%-d %b %Y %H:%M");
+        banners.push((
+            format!("THE PAST: as it stood at record {}, {time}. Esc comes back.", entry.n),
+            app.theme.unreal(),
+        ));
+    }
+    banners
+}
+
+/// Messages lie over the bottom of the view, so that nothing jumps when they come and go.
+pub fn messages(painter: &mut Painter, area: Rect, app: &App) {
+    let theme = painter.theme;
+    let style = |tone| match tone {
+        Tone::Plain => Style::new(),
+        Tone::Caution => theme.caution(),
+        Tone::Error => theme.error(),
+    };
+    let width = area.width.saturating_sub(2);
+    let lines =
+        |(tone, text): &(Tone, String)| if *tone == Tone::Plain { vec![text.clone()] } else { wrap(text, width) };
+    let lines: Vec<(String, Style)> = app
+        .messages
+        .iter()
+        .flat_map(|message| lines(message).into_iter().map(|line| (line, style(message.0))))
+        .collect();
+    let [_, place] = super::split_off(area, lines.len().min(usize::from(area.height) / 2) as u16);
+    painter.clear(place);
+    for (row, (line, style)) in lines.iter().enumerate() {
+        painter.text(Painter::row(place.inner(Margin::new(1, 0)), row), line, *style);
+    }
+}
+
+pub fn key(code: KeyCode) -> Key {
+    Key { code, ctrl: false }
+}
+
+/// What can be done here and now.
+fn hints(app: &App) -> Vec<(Key, String)> {
+    let fixed = |hints: &[(KeyCode, &str)]| hints.iter().map(|&(code, label)| (key(code), label.to_owned())).collect();
+    match app.modes.last() {
+        Some(Mode::Form(open)) => form::hints(open),
+        Some(Mode::Question(_)) => fixed(&[(KeyCode::Enter, "the first answer"), (KeyCode::Esc, "back")]),
+        Some(Mode::Page(_)) => fixed(&[(KeyCode::Down, "scroll"), (KeyCode::Esc, "close")]),
+        Some(Mode::Palette(_)) => fixed(&[(KeyCode::Enter, "run"), (KeyCode::Down, "select"), (KeyCode::Esc, "close")]),
+        Some(Mode::Filter(_)) => fixed(&[(KeyCode::Enter, "keep"), (KeyCode::Esc, "clear")]),
+        None => {
+            let restores =
+                app.desk.as_ref().is_some_and(|desk| desk.selected_item().is_ok_and(|(_, item)| item.retracted));
+            let listed = app.keymap.in_view(app.view()).into_iter().filter(|(command, _)| !command.footer.is_empty());
+            let label =
+                |footer: &str| if footer == "retract" && restores { "restore".to_owned() } else { footer.to_owned() };
+            listed.filter_map(|(command, keys)| Some((*keys.first()?, label(command.footer)))).collect()
+        }
+    }
+}
+
+pub fn footer(painter: &mut Painter, area: Rect, app: &App) {
+    let (theme, mut rest) = (painter.theme, Painter::beyond(area, 1));
+    if let Some(Mode::Filter(input)) = app.modes.last() {
+        let [field, after] = super::split_left(painter.text(rest, "Find: ", theme.accent()), rest.width / 2);
+        form::input(painter, field, input, Style::new(), true);
+        rest = after;
+    }
+    let mut hints = hints(app);
+    // The last three say how to find everything else, so the ones before them give way.
+    while hints.len() > 3
+        && hints.iter().map(|(key, label)| key.to_string().width() + label.width() + 3).sum::<usize>()
+            > usize::from(rest.width) + 2
+    {
+        hints.remove(hints.len() - if app.modes.is_empty() { 4 } else { 2 });
+    }
+    for (key, label) in hints {
+        let after = painter.spans(
+            rest,
+            [Span::styled(key.to_string(), theme.accent()), Span::styled(format!(" {label}"), theme.muted())],
+        );
+        painter.clickable(Rect { width: rest.width.saturating_sub(after.width), ..rest }, Hit::Key(key));
+        rest = Painter::beyond(after, 2);
+    }
+}
+
+/// The standing warnings, for the panel that has room for them.
+pub fn warnings(desk: &Desk) -> Vec<String> {
+    words::warnings(desk.scene()).into_iter().map(|warning| format!("! {warning}")).collect()
+}

@@ -1,0 +1,188 @@
+//! The hypotheses and the running posterior, which several views put at their top.
+
+use ratatui::layout::{Margin, Rect};
+use ratatui::style::Style;
+use ratatui::text::Span;
+use unicode_width::UnicodeWidthStr;
+
+use super::{View, chrome, share, split_left, split_off};
+use crate::analysis::curve::{Axis, Curve, leading};
+use crate::analysis::watch::Threshold;
+use crate::case::{Chance, Role};
+use crate::inference::Belief;
+use crate::tui::app::App;
+use crate::tui::desk::Desk;
+use crate::tui::scene::Scene;
+use crate::tui::widgets::{Chart, Hit, Level, Painter, Series, bar};
+
+pub fn draw(painter: &mut Painter, area: Rect, app: &App, desk: &Desk) {
+    let [left, right] = split_left(area, share(area.width, 40).clamp(40, 56).min(area.width / 2));
+    hypotheses(painter, left, app, desk);
+    chart(painter, right, desk);
+}
+
+/// What the analyst should know about the estimate, the most pressing first.
+fn remarks(painter: &Painter, app: &App, desk: &Desk) -> Vec<(String, Style)> {
+    let (theme, scene) = (painter.theme, desk.scene());
+    let mut remarks: Vec<_> = chrome::warnings(desk).into_iter().map(|warning| (warning, theme.error())).collect();
+    let drafts = scene.case().hypotheses().with_role(Role::Draft).map(|id| &scene.case().hypotheses()[id].name);
+    remarks.extend(
+        drafts.map(|name| (format!("Draft: {name} ({} to go on)", app.keymap.hint("add-hypothesis")), theme.caution())),
+    );
+    if let Some((id, step)) = desk
+        .selection()
+        .filter(|_| desk.preview.is_none() && desk.view == View::Case)
+        .and_then(|id| Some((id, scene.step_of(id)?)))
+    {
+        let k = desk.followed(scene);
+        remarks.extend(
+            scene
+                .without(step)
+                .map(|without| (format!("Without {id}, {} is {}.", scene.name(k), without.chance(k)), theme.muted())),
+        );
+    }
+    remarks
+}
+
+pub fn hypotheses(painter: &mut Painter, area: Rect, app: &App, desk: &Desk) {
+    let (theme, scene) = (painter.theme, desk.scene());
+    let (inside, posterior, remarks) =
+        (painter.panel(area, "Hypotheses"), scene.posterior(), remarks(painter, app, desk));
+    let (height, k) = (usize::from(inside.height), scene.k());
+    let pressing = remarks.iter().filter(|(_, style)| *style != theme.muted()).count();
+    // Each gets a spare row, two rows or one, as space allows. Past that, only the leaders are listed.
+    let rows_each = if 3 * k + remarks.len() <= height { 3 } else { 1 + usize::from(2 * k <= height) };
+    let mut listed = posterior.ranking();
+    listed.truncate(if k + pressing <= height || rows_each > 1 {
+        k
+    } else {
+        height.saturating_sub(1 + pressing).max(1)
+    });
+    listed.sort_unstable();
+    let widest = |width: &dyn Fn(usize) -> usize| listed.iter().map(|&k| width(k)).max().unwrap_or(0);
+    let word = |k| scene.case().frame().scale.word(posterior.chance(k));
+    let (room, names) = (
+        usize::from(inside.width).saturating_sub(widest(&|k| word(k).width()) + 2),
+        widest(&|k| scene.name(k).width() + 2),
+    );
+    let in_full = names + widest(&|k| posterior.chance(k).to_string().len()) <= room;
+    let number = |k| if in_full { posterior.chance(k).to_string() } else { posterior.chance(k).narrow() };
+    let number_width = widest(&|k| number(k).len());
+    let name_width = names.min(room.saturating_sub(number_width).max(12));
+    for (place, &k) in listed.iter().enumerate() {
+        let (id, chance, row) = (scene.active()[k], posterior.chance(k), Painter::row(inside, place * rows_each));
+        let emphasis = if k == posterior.leader() { Style::new().bold() } else { Style::new() };
+        let [name, rest] = split_left(row, name_width as u16);
+        painter.spans(name, [painter.badge(id, scene.name(k)).patch_style(emphasis)]);
+        let rest = painter.text(rest, &format!(" {:>number_width$} ", number(k)), emphasis);
+        painter.text(rest, word(k), emphasis);
+        painter.clickable(row, Hit::Hypothesis(id));
+        if rows_each > 1 {
+            let prior = Span::styled(format!(" prior {:>5}", Chance::of(scene.prior()[k]).brief()), theme.muted());
+            let track = painter.right(Painter::beyond(Painter::row(inside, place * rows_each + 1), 2), [prior]);
+            let rest = painter.text(track, &bar(chance.p(), track.width.into()), theme.hypothesis(id));
+            painter.text(rest, &"·".repeat(rest.width.into()), theme.border());
+        }
+    }
+    let mut rest = Painter::below(inside, listed.len() * rows_each);
+    if listed.len() < k {
+        painter.text(
+            rest,
+            &format!("  and {} more, {} in all", k - listed.len(), posterior.chance_of(|k| !listed.contains(&k))),
+            theme.muted(),
+        );
+        rest = Painter::below(rest, 1);
+    }
+    // With no row to spare, the first remark goes on the panel's bottom edge.
+    let [_, place] = if rest.is_empty() {
+        split_off(Rect { height: inside.height + 1, ..inside }, 1)
+    } else {
+        split_off(rest, remarks.len() as u16)
+    };
+    for (row, (remark, style)) in remarks.iter().enumerate().filter(|_| !inside.is_empty()) {
+        painter.text(Painter::row(place, row), remark, *style);
+    }
+}
+
+pub fn axis(scene: &Scene, desk: &Desk, area: Rect) -> Axis {
+    if desk.calendar {
+        Axis::by_date(scene, usize::from(area.width / 2))
+    } else {
+        Axis::by_item(scene, area.width.into())
+    }
+}
+
+/// One line along an axis, with a marker wherever an item arrives.
+pub fn series(axis: &Axis, curve: &Curve, chance: impl Fn(&Belief) -> Chance) -> Series {
+    let line: Vec<(f64, Chance)> =
+        axis.stops.iter().zip(&curve.0).map(|(stop, belief)| (stop.x, chance(belief))).collect();
+    Series {
+        marks: axis.stops.iter().zip(&line).filter(|(stop, _)| stop.is_item).map(|(_, point)| *point).collect(),
+        line,
+        ..Series::default()
+    }
+}
+
+/// The curve to compare the shown one with, and what to call it.
+fn comparison(desk: &Desk) -> Option<(&Scene, &str)> {
+    match (&desk.preview, &desk.ghost) {
+        (Some(preview), _) => {
+            (preview.case().next_id() == desk.present().case().next_id()).then_some((desk.present(), "as saved"))
+        }
+        (None, Some(ghost)) if desk.past.is_none() => Some((&ghost.scene, &ghost.label)),
+        (None, _) => None,
+    }
+}
+
+pub fn chart(painter: &mut Painter, area: Rect, desk: &Desk) {
+    let (theme, scene, inside) = (painter.theme, desk.scene(), area.inner(Margin::new(2, 1)));
+    let mut legend = Vec::new();
+    let (followed, comparison) = (desk.followed(scene), comparison(desk));
+    // The axis is that of whichever curve has more items, so that a retracted one shows as a flat stretch.
+    let fuller: &Scene =
+        comparison.map(|(other, _)| other).filter(|other| other.steps().len() > scene.steps().len()).unwrap_or(scene);
+    let axis = axis(fuller, desk, inside);
+    let (curve, mut lines) = (scene.curve(&axis), leading(scene.posterior()));
+    let mut chart = Chart { log_odds: desk.log_odds, labels: axis.labels.clone(), ..Chart::default() };
+    if lines.len() < scene.k() {
+        chart.series.push(Series {
+            marker: '○',
+            style: theme.muted(),
+            ..series(&axis, &curve, |belief| belief.chance_of(|k| !lines.contains(&k)))
+        });
+        legend.push(format!("○ the other {}", scene.k() - lines.len()));
+    }
+    lines.retain(|&k| k != followed);
+    for k in lines.into_iter().chain([followed]) {
+        let id = scene.active()[k];
+        chart.series.push(Series {
+            marker: theme.marker(id),
+            style: theme.hypothesis(id),
+            ..series(&axis, &curve, |belief| belief.chance(k))
+        });
+    }
+    if let Some((other, label, k)) =
+        comparison.and_then(|(other, label)| Some((other, label, other.position(scene.active()[followed])?)))
+    {
+        let ghost =
+            Series { dotted: true, marks: Vec::new(), ..series(&axis, &other.curve(&axis), |belief| belief.chance(k)) };
+        chart.series.insert(chart.series.len() - 1, Series { style: Style::reset(), ..ghost });
+        legend.push(format!("··· {label}"));
+    }
+    let level = |level: &Threshold| Level { at: Chance::of(level.level), style: theme.hypothesis(level.id) };
+    chart.levels = Threshold::all(scene.case().hypotheses()).iter().map(level).collect();
+    let coming = desk.preview.as_ref().and_then(|preview| {
+        preview.case().get(desk.present().case().next_id()).map(|_| desk.present().case().next_id())
+    });
+    let pointed = coming.or_else(|| desk.selection().filter(|_| matches!(desk.view, View::Case | View::Watch)));
+    chart.cursor = pointed.and_then(|id| fuller.step_of(id)).map(|step| axis.x_of(step + 1, fuller.steps()[step].date));
+    // The title gives way to the legend, since the legend cannot be guessed.
+    let legend = legend.join("  ");
+    let title = ["Running posterior", "Posterior", ""]
+        .into_iter()
+        .find(|title| title.len() + legend.width() + 7 <= usize::from(area.width))
+        .unwrap_or("");
+    painter.panel(area, title);
+    painter.aside(area, title, &legend);
+    chart.draw(painter, inside);
+}

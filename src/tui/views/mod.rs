@@ -1,0 +1,92 @@
+//! Drawing. A view reads the app and never changes it, apart from remembering how far a list is scrolled.
+
+mod case;
+mod chrome;
+mod estimate;
+mod evidence;
+mod form;
+mod matrix;
+mod overlays;
+mod sources;
+mod start;
+mod trail;
+mod watch;
+
+use ratatui::layout::{Constraint, Layout, Rect};
+
+use super::app::App;
+use super::modes::Mode;
+use super::widgets::Painter;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum View {
+    Start,
+    Case,
+    Matrix,
+    Watch,
+    Sources,
+    Trail,
+}
+
+impl View {
+    pub const TABS: [Self; 5] = [Self::Case, Self::Matrix, Self::Watch, Self::Sources, Self::Trail];
+
+    pub fn name(self) -> String {
+        format!("{self:?}")
+    }
+}
+
+pub fn draw(painter: &mut Painter, app: &App) {
+    let form = app.modes.iter().rev().find_map(|mode| if let Mode::Form(form) = mode { Some(&**form) } else { None });
+    let [screen, footer] = Layout::vertical([Constraint::Fill(1), Constraint::Length(1)]).areas(painter.area());
+    match (&app.desk, form) {
+        (Some(_), Some(form)) if form.covers => form::centred(painter, screen, form),
+        (Some(desk), _) => {
+            let body = chrome::header(painter, screen, app, desk);
+            match (desk.view, form) {
+                // A form takes the bottom of the screen, and the estimate stays in sight above it.
+                (_, Some(form)) if !form.in_cell => {
+                    let most = body.height.saturating_sub(10).max(body.height / 2);
+                    let [above, below] = split_off(body, form::height(form, body.width).min(most));
+                    case::above_form(painter, above, app, desk);
+                    form::draw(painter, below, form);
+                }
+                (View::Start | View::Case, _) => case::draw(painter, body, app, desk),
+                (View::Matrix, _) => matrix::draw(painter, body, app, desk, form),
+                (View::Watch, _) => watch::draw(painter, body, app, desk),
+                (View::Sources, _) => sources::draw(painter, body, app, desk),
+                (View::Trail, _) => trail::draw(painter, body, app, desk),
+            }
+        }
+        (None, _) => {
+            let rest = start::banner(painter, screen);
+            match form {
+                Some(form) => form::centred(painter, rest, form),
+                None => start::list(painter, rest, app),
+            }
+        }
+    }
+    chrome::messages(painter, screen, app);
+    overlays::draw(painter, screen, app);
+    chrome::footer(painter, footer, app);
+}
+
+/// An area as what is left above, and its last `height` rows.
+fn split_off(area: Rect, height: u16) -> [Rect; 2] {
+    Layout::vertical([Constraint::Fill(1), Constraint::Length(height)]).areas(area)
+}
+
+/// An area as its first `height` rows, and what is left below.
+fn split_top(area: Rect, height: u16) -> [Rect; 2] {
+    Layout::vertical([Constraint::Length(height), Constraint::Fill(1)]).areas(area)
+}
+
+/// An area as its first `width` columns, and the rest.
+fn split_left(area: Rect, width: u16) -> [Rect; 2] {
+    Layout::horizontal([Constraint::Length(width), Constraint::Fill(1)]).areas(area)
+}
+
+/// A share of a length, in percent.
+fn share(length: u16, percent: u16) -> u16 {
+    (u32::from(length) * u32::from(percent) / 100) as u16
+}

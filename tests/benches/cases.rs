@@ -1,0 +1,117 @@
+//! Generated cases. Their values are random, so that no cache of repeated text can help.
+
+use std::path::Path;
+
+use deciban::case::{Change, Edit, HypId, ItemId, Prob};
+use deciban::exchange::Reading;
+use deciban::exchange::document::{self, Syntax};
+use deciban::journal::Stamp;
+use deciban::journal::record::{Act, Estimate, Record};
+use jiff::ToSpan;
+use jiff::civil::date;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus as Rng;
+use serde_json::{Map, Value, json};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Model {
+    Plain,
+    /// Plain Bayes, with every likelihood a range.
+    Ranged,
+    /// 50 doubted sources, clusters, three half-lives, grades, readings, ranges, words and indicators.
+    Full,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    pub items: usize,
+    pub hypotheses: usize,
+    pub model: Model,
+}
+
+const WORDS: [&str; 16] = [
+    "convoy", "seen", "near", "border", "radio", "traffic", "rises", "depot", "fuel", "moved", "north", "minister",
+    "denies", "leave", "port", "closed",
+];
+
+impl Shape {
+    pub fn name(self) -> String {
+        format!(
+            "{} × {}, {}",
+            deciban::text::thousands(self.items as u64),
+            self.hypotheses,
+            format!("{:?}", self.model).to_lowercase()
+        )
+    }
+
+    fn item(self, n: usize, rng: &mut Rng) -> Value {
+        let text: Vec<&str> = (0..7).filter_map(|_| WORDS.choose(rng).copied()).collect();
+        let likelihood = |k| {
+            let low = rng.random_range(30..50);
+            let value = match (self.model, rng.random_range(0..8)) {
+                (Model::Ranged, _) | (Model::Full, 0) => format!("{low}-{}%", low + rng.random_range(5..25)),
+                (Model::Full, 1) => "roughly even chance".to_owned(),
+                _ => format!("{:.4}", rng.random_range(0.35..0.65)),
+            };
+            (format!("H{k}"), Value::from(value))
+        };
+        let likelihoods: Map<String, Value> = (1..=self.hypotheses).map(likelihood).collect();
+        let mut item = json!({"text": format!("{} {n}", text.join(" ")), "date": date(2025, 1, 1) + rng.random_range(0..450).days(), "likelihoods": likelihoods});
+        if self.model == Model::Full {
+            item["source"] = json!(format!("Source {}", rng.random_range(0..50)));
+            item["half_life_days"] = json!([30, 90, 365][n % 3]);
+            match rng.random_range(0..20) {
+                0..5 => item["cluster"] = json!(format!("Cluster {}", rng.random_range(0..=self.items / 20))),
+                5..8 => item["grade"] = json!("B3"),
+                8 => item["outcome"] = json!("absent"),
+                9 => item["readings"] = json!([{"said": "yes", "hit": "90%", "false_alarm": "20%"}]),
+                10 => item["outcome"] = json!("pending"),
+                _ => {}
+            }
+        }
+        item
+    }
+
+    pub fn document(self, seed: u64) -> Value {
+        let mut rng = Rng::seed_from_u64(seed);
+        let hypotheses: Vec<Value> = (1..=self.hypotheses).map(|k| json!({"name": format!("H{k}")})).collect();
+        let evidence: Vec<Value> = (0..self.items).map(|n| self.item(n, &mut rng)).collect();
+        let mut document = json!({"question": "A generated case", "hypotheses": hypotheses, "as_of": "2026-04-01", "evidence": evidence});
+        if self.model == Model::Full {
+            document["sources"] = (0..50)
+                .map(|n| json!({"name": format!("Source {n}"), "grade": "B", "trust": rng.random_range(0.5..0.99)}))
+                .collect();
+            document["clusters"] =
+                (0..=self.items / 40).map(|n| json!({"name": format!("Cluster {n}"), "overlap": "70%"})).collect();
+        }
+        document
+    }
+
+    /// A case file with a record for every item, and then `revisions` revisions, every third of them undone.
+    ///
+    /// The records are written directly, all with the final estimate, since committing each would sync the disk.
+    pub fn write_journal(self, path: &Path, seed: u64, revisions: usize) {
+        let incoming =
+            document::read(&self.document(seed).to_string(), Syntax::Json, &Reading::on(date(2026, 4, 1))).unwrap();
+        let estimate =
+            Estimate::of(deciban::inference::Model::new(incoming.case().unwrap(), date(2026, 4, 1)).posterior());
+        let mut acts: Vec<Act> = std::iter::once(Act::Open(incoming.frame.clone().into()))
+            .chain(incoming.additions().map(Act::Do))
+            .collect();
+        let mut rng = Rng::seed_from_u64(seed);
+        for n in 0..revisions {
+            let value = Prob::fraction(f64::from(rng.random_range(30..70)) / 100.0).ok();
+            acts.push(Act::Do(Change::Revise(
+                ItemId::at(rng.random_range(0..self.items)),
+                vec![Edit::Likelihood(HypId(0), value)],
+            )));
+            acts.extend((n % 3 == 0).then_some(Act::Undo(acts.len())));
+        }
+        let (stamp, mut bytes, mut hash) = (Stamp::new("bench", &crate::driver::noon()), Vec::new(), None);
+        for (index, act) in acts.into_iter().enumerate() {
+            hash = Record::new(index + 1, &stamp, act, "", estimate.clone()).write(hash, &mut bytes).ok();
+        }
+        std::fs::write(path, bytes).unwrap();
+    }
+}

@@ -1,0 +1,62 @@
+//! From a key to the bytes of its frame, in each view of the workbench.
+
+use std::path::Path;
+use std::time::Instant;
+
+use ratatui::backend::{Backend, CrosstermBackend};
+
+use crate::cases::{Model, Shape};
+use crate::driver::{Driver, events};
+use crate::{Bench, percentile};
+
+/// Each script starts and ends in the Case view. It is run several times over.
+const SCRIPTS: &[(&str, &str)] = &[
+    ("Case", "kkkkjj<PageUp><PageUp><PageDown>gGlhfLLTT"),
+    ("Matrix", "2kkkjjlh<PageUp>gGskjs1"),
+    ("Watch", "4gjjjk<PageDown>G1"),
+    ("Sources", "5jjjjkGg1"),
+    ("Trail", "8kkkkj<PageUp>gG1"),
+    ("Typing", "aConvoy seen<Enter>60<Enter>40<Enter>50<Esc>y/depot<Esc>"),
+    ("Edits", "G+-+jx<Enter>uUu2<Enter>45%<Enter>u1"),
+];
+
+/// Milliseconds for each key: handling it, drawing, comparing with the last frame and encoding the difference.
+fn time(driver: &mut Driver, keys: &str, rounds: usize) -> Vec<f64> {
+    let mut backend = CrosstermBackend::new(std::io::sink());
+    let time_one = |event| {
+        let (last, start) = (driver.buffer.clone(), Instant::now());
+        driver.app.handle(event);
+        driver.draw();
+        backend.draw(last.diff(&driver.buffer).into_iter()).unwrap();
+        let elapsed = start.elapsed().as_secs_f64() * 1e3;
+        driver.app.tick();
+        elapsed
+    };
+    events(&keys.repeat(rounds)).into_iter().map(time_one).collect()
+}
+
+fn row(label: &str, path: &Path, rounds: usize) {
+    let mut driver = Driver::file(path);
+    driver.resize(160, 48).draw();
+    let cell = |(_, keys): &(&str, &str)| {
+        let times = time(&mut driver, keys, rounds);
+        format!("{:.1} / {:.1}", percentile(&times, 0.5), percentile(&times, 0.99))
+    };
+    println!("| {label} | {} |", SCRIPTS.iter().map(cell).collect::<Vec<_>>().join(" | "));
+}
+
+pub fn run(bench: &Bench) {
+    crate::heading(
+        "Key to frame at 160×48, in ms: median / 99th percentile",
+        "Case",
+        SCRIPTS.iter().map(|(name, _)| *name),
+    );
+    for shape in bench.shapes() {
+        let path = bench.path("keys.case");
+        shape.write_journal(&path, bench.seed, 0);
+        row(&shape.name(), &path, if shape.items * shape.hypotheses > 100_000 { 3 } else { 10 });
+    }
+    let (shape, path) = (Shape { items: 10_000, hypotheses: 8, model: Model::Full }, bench.path("trail.case"));
+    shape.write_journal(&path, bench.seed, 75_000);
+    row(&format!("{}, 100,000 revisions and undos", shape.name()), &path, 10);
+}

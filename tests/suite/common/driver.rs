@@ -1,0 +1,86 @@
+//! Feeds key strings to the real application, and reads its screen.
+
+use std::path::Path;
+
+use crossterm::event::Event;
+use deciban::exchange::Example;
+use deciban::settings::Settings;
+use deciban::tui::App;
+use deciban::tui::keymap::Key;
+use jiff::ZonedDateTime;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use unicode_width::UnicodeWidthStr;
+
+pub struct Driver {
+    pub app: App,
+    pub buffer: Buffer,
+}
+
+pub fn noon() -> ZonedDateTime {
+    "2026-04-01T12:00:00+00:00[UTC]".parse().unwrap()
+}
+
+/// Each character is a key, and `<Name>` is a named one.
+pub fn events(keys: &str) -> Vec<Event> {
+    let parts = keys.split(['<', '>']).enumerate();
+    let names =
+        parts.flat_map(
+            |(n, part)| if n % 2 == 1 { vec![part.to_owned()] } else { part.chars().map(String::from).collect() },
+        );
+    names.map(|name| Event::Key(Key::parse(&name).unwrap().event())).collect()
+}
+
+impl Driver {
+    /// At the start screen, 80 by 24, with its settings and data in `home`.
+    pub fn new(home: &Path) -> Self {
+        let app = App::new(Settings::in_folders(home, home, "tester").unwrap(), noon).unwrap();
+        Self { app, buffer: Buffer::empty(Rect::new(0, 0, 80, 24)) }
+    }
+
+    pub fn file(path: &Path) -> Self {
+        let mut driver = Self::new(&path.with_file_name("home"));
+        driver.app.open_file(path).unwrap();
+        driver
+    }
+
+    pub fn example(home: &Path, name: &str) -> Self {
+        let mut driver = Self::new(home);
+        driver.app.open_example(Example::find(name).unwrap()).unwrap();
+        driver
+    }
+
+    pub fn resize(&mut self, width: u16, height: u16) -> &mut Self {
+        self.buffer = Buffer::empty(Rect::new(0, 0, width, height));
+        self
+    }
+
+    pub fn draw(&mut self) {
+        self.buffer.reset();
+        self.app.draw(&mut self.buffer);
+    }
+
+    /// Draws after every key, as the real loop does, and gives the last screen.
+    pub fn press(&mut self, keys: &str) -> String {
+        for event in events(keys) {
+            self.app.handle(event);
+            self.draw();
+        }
+        self.screen()
+    }
+
+    pub fn screen(&mut self) -> String {
+        self.draw();
+        let line = |cells: &[ratatui::buffer::Cell]| {
+            let mut line = String::new();
+            // The cell after a wide character is covered by it.
+            for (column, cell) in cells.iter().enumerate() {
+                if line.width() <= column {
+                    line.push_str(cell.symbol());
+                }
+            }
+            line.trim_end().to_owned() + "\n"
+        };
+        self.buffer.content.chunks(usize::from(self.buffer.area.width).max(1)).map(line).collect()
+    }
+}

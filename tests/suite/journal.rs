@@ -1,0 +1,163 @@
+//! The case file loses nothing, and hides nothing.
+
+use deciban::case::{Change, Days, Edit, ItemId};
+use deciban::journal::Journal;
+use jiff::civil::date;
+use sha2::{Digest, Sha256};
+
+use crate::common::*;
+
+fn tampered(edit: impl Fn(&mut Vec<String>)) -> Folder {
+    let folder = Folder::with_items();
+    folder.ok("retract n.case E1");
+    folder.ok("restore n.case E1");
+    let mut lines: Vec<String> = folder.read("n.case").lines().map(String::from).collect();
+    edit(&mut lines);
+    folder.write("n.case", lines.join("\n") + "\n");
+    folder
+}
+
+#[test]
+fn the_hash_is_as_documented() {
+    let (text, mut previous) = (Folder::with_items().read("n.case"), String::new());
+    for line in text.lines() {
+        let (body, hash) = line.rsplit_once(",hash:\"").unwrap();
+        previous = Sha256::digest(previous + body).iter().map(|byte| format!("{byte:02x}")).collect();
+        assert_eq!(hash, format!("{previous}\")"));
+    }
+    assert!(text.starts_with("(format:1,n:1,"));
+}
+
+#[test]
+fn tampering_is_named_and_blocks_the_case_until_it_is_recovered() {
+    type Edit = fn(&mut Vec<String>);
+    let edits: [(Edit, &str); 5] = [
+        (|lines| lines[2] = lines[2].replace("60%", "90%"), "record 3 was changed"),
+        (|lines| drop(lines.remove(2)), "record 3 was removed"),
+        (|lines| lines.swap(2, 3), "reordered: record 4 stands where record 3"),
+        (|lines| lines.insert(2, lines[1].clone()), "record 2 is repeated"),
+        (|lines| lines.insert(2, "<<<<<<< HEAD".to_owned()), "inserted before record 3"),
+    ];
+    for (edit, named) in edits {
+        let folder = tampered(edit);
+        let before = folder.read("n.case");
+        for command in ["verify n.case", "show n.case", "add n.case x", "undo n.case", "log n.case", "n.case"] {
+            assert_says(&folder.refused(command), &[named, "deciban recover"]);
+        }
+        folder.ok("recover n.case -o sound.case");
+        assert_eq!(folder.read("n.case"), before);
+        assert_near(folder.first("sound.case"), 2.0 / 11.0);
+    }
+}
+
+#[test]
+fn a_changed_last_record_is_damage_and_not_a_tear() {
+    let folder = tampered(|lines| lines[4] = lines[4].replace("Restore", "Retract"));
+    folder.write("n.case", folder.read("n.case").trim_end());
+    assert_says(&folder.refused("verify n.case"), &["record 5 was changed"]);
+}
+
+#[test]
+fn only_a_kept_head_shows_that_records_were_cut_off() {
+    let folder = Folder::with_items();
+    let head = folder.json("verify n.case")["head"].as_str().unwrap().to_owned();
+    let whole = folder.read("n.case");
+    folder.ok("retract n.case E1");
+    assert_says(&folder.ok(&format!("verify n.case --head {head}")), &["record 3"]);
+    folder.write("n.case", whole.lines().take(2).map(|line| format!("{line}\n")).collect::<String>());
+    folder.ok("verify n.case");
+    assert_says(&folder.refused(&format!("verify n.case --head {head}")), &["cut short"]);
+}
+
+#[test]
+fn a_torn_record_is_reported_then_set_aside_and_kept() {
+    let folder = Folder::with_items();
+    let torn = folder.read("n.case") + "(n:4,time:\"20";
+    folder.write("n.case", &torn);
+    assert_says(&folder.ok("show n.case"), &["40.0%", "torn"]);
+    assert_eq!(folder.read("n.case"), torn);
+    assert_says(&folder.ok("retract n.case E2"), &["n.case.torn"]);
+    assert_eq!(folder.read("n.case.torn"), "(n:4,time:\"20");
+    assert_eq!(folder.json("verify n.case")["records"], 4);
+}
+
+#[test]
+fn a_windows_checkout_still_verifies_and_takes_changes() {
+    let folder = Folder::with_items();
+    folder.write("n.case", format!("\u{feff}{}", folder.read("n.case").replace('\n', "\r\n").trim_end()));
+    folder.ok("undo n.case");
+    assert_eq!(folder.json("verify n.case")["records"], 4);
+}
+
+#[test]
+fn a_newer_format_is_refused_by_name() {
+    let folder = tampered(|lines| lines[0] = lines[0].replace("format:1", "format:7"));
+    assert_says(&folder.refused("show n.case"), &["version 7", "upgrade"]);
+}
+
+#[test]
+fn writers_at_once_lose_nothing() {
+    let folder = Folder::with_case();
+    std::thread::scope(|scope| {
+        for writer in 0..4 {
+            let folder = &folder;
+            scope.spawn(move || {
+                (0..10)
+                    .for_each(|n| drop(folder.ok(&format!("add n.case w{writer}-{n} -l Attack=50% --otherwise 50%"))))
+            });
+        }
+    });
+    assert_eq!(
+        (&folder.json("verify n.case")["records"], &folder.json("show n.case")["counted"]),
+        (&41.into(), &40.into())
+    );
+}
+
+#[test]
+fn a_writer_catches_up_and_keeps_the_others_revision() {
+    let folder = Folder::with_items();
+    let mut stale = Journal::open(&folder.path("n.case")).unwrap();
+    folder.ok("revise n.case E1 -l Attack=90");
+    stale
+        .commit(&stamp(TODAY), "", |_| Ok(Change::Revise(ItemId::at(0), vec![Edit::Notes("mine".to_owned())]).into()))
+        .unwrap();
+    assert_near(folder.first("n.case"), 3.0 / 7.0);
+    assert_eq!(folder.json("verify n.case")["records"], 5);
+}
+
+#[test]
+fn at_gives_what_the_case_said_on_the_day_of_the_record() {
+    let folder = Folder::with_items();
+    let mut journal = Journal::open(&folder.path("n.case")).unwrap();
+    let changes = Change::Many(vec![Change::Retract(ItemId::at(1)), Change::HalfLife(Days::parse("10").ok())]);
+    journal.commit(&stamp(date(2026, 3, 12)), "", |_| Ok(changes.into())).unwrap();
+    assert_near(folder.first("n.case --at 4"), 2f64.sqrt() / (2f64.sqrt() + 9.0));
+    assert_near(folder.first("n.case --at 3 --as-of 2026-03-05"), 2.0 / 11.0);
+    assert_says(&folder.refused("show n.case --at 9"), &["from 1 to 4"]);
+}
+
+#[cfg(unix)]
+mod on_unix {
+    use std::os::unix::fs::PermissionsExt;
+
+    use super::*;
+
+    #[test]
+    fn a_case_is_private_and_a_read_only_one_is_left_alone() {
+        let folder = Folder::with_items();
+        assert_eq!(folder.path("n.case").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+        std::fs::set_permissions(folder.path("n.case"), PermissionsExt::from_mode(0o400)).unwrap();
+        assert_says(&folder.refused("undo n.case"), &["read-only"]);
+        assert_near(folder.first("n.case"), 0.4);
+    }
+
+    #[test]
+    fn a_full_disk_leaves_the_file_as_it_was() {
+        let folder = Folder::with_items();
+        let before = folder.read("n.case");
+        let script = format!("ulimit -f 8; exec \"$0\" add n.case {}", "x".repeat(15_000));
+        let output = folder.command("sh").args(["-c", &script, PROGRAM]).output().unwrap();
+        assert_says(&String::from_utf8_lossy(&output.stderr), &["disk is full"]);
+        assert_eq!((output.status.code(), folder.read("n.case")), (Some(1), before));
+    }
+}

@@ -1,0 +1,215 @@
+//! The real program in a pseudo-terminal.
+
+use std::io::{Read, Write};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtyPair, PtySize, native_pty_system};
+
+use crate::common::*;
+
+const PATIENCE: Duration = Duration::from_secs(30);
+
+struct Session {
+    master: Box<dyn MasterPty + Send>,
+    child: Box<dyn Child + Send + Sync>,
+    keys: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    screen: vt100::Parser,
+    settings_at_start: String,
+}
+
+fn size(cols: u16, rows: u16) -> PtySize {
+    PtySize { rows, cols, pixel_width: 0, pixel_height: 0 }
+}
+
+fn spawn(
+    folder: &Folder,
+    program: &str,
+    arguments: &[&str],
+) -> (Box<dyn MasterPty + Send>, Box<dyn Child + Send + Sync>, String) {
+    let PtyPair { master, slave } = native_pty_system().openpty(size(80, 24)).unwrap();
+    let settings = format!("{:?}", master.get_termios());
+    let mut command = CommandBuilder::new(program);
+    command.args(arguments);
+    command.cwd(folder.path(""));
+    command.env("DECIBAN_HOME", folder.path("home"));
+    (master, slave.spawn_command(command).unwrap(), settings)
+}
+
+impl Session {
+    fn start(folder: &Folder, program: &str, arguments: &[&str]) -> Self {
+        let (master, child, settings_at_start) = spawn(folder, program, arguments);
+        let (mut reader, (sender, output)) = (master.try_clone_reader().unwrap(), mpsc::channel());
+        std::thread::spawn(move || {
+            let mut chunk = [0; 8192];
+            while reader.read(&mut chunk).is_ok_and(|count| count > 0 && sender.send(chunk[..count].to_vec()).is_ok()) {
+            }
+        });
+        Self {
+            keys: master.take_writer().unwrap(),
+            master,
+            child,
+            output,
+            screen: vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0),
+            settings_at_start,
+        }
+    }
+
+    fn open(folder: &Folder) -> Self {
+        let mut session = Self::start(folder, PROGRAM, &["n.case"]);
+        session.expect("q quit");
+        session
+    }
+
+    fn send(&mut self, keys: &str) {
+        self.keys.write_all(keys.as_bytes()).unwrap();
+    }
+
+    #[track_caller]
+    fn until(&mut self, condition: impl Fn(&vt100::Screen) -> bool) {
+        while !condition(self.screen.screen()) {
+            let Ok(bytes) = self.output.recv_timeout(PATIENCE) else {
+                panic!("gave up waiting at:\n{}", self.screen.screen().contents())
+            };
+            self.screen.process(&bytes);
+        }
+    }
+
+    #[track_caller]
+    fn expect(&mut self, text: &str) {
+        self.until(|screen| screen.contents().contains(text));
+    }
+
+    fn signal(&self, name: &str) {
+        let script = format!("kill -{name} {}", self.child.process_id().unwrap());
+        assert!(std::process::Command::new("sh").args(["-c", &script]).status().unwrap().success());
+    }
+
+    #[track_caller]
+    fn expect_restored(&mut self) {
+        self.until(|screen| {
+            !screen.alternate_screen()
+                && !screen.bracketed_paste()
+                && !screen.hide_cursor()
+                && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None
+        });
+        eventually(|| format!("{:?}", self.master.get_termios()) == self.settings_at_start);
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        if matches!(self.child.try_wait(), Ok(None)) {
+            self.signal("KILL");
+            let _ = self.child.wait();
+        }
+    }
+}
+
+/// For the few conditions that print nothing to wait for.
+#[track_caller]
+fn eventually(mut condition: impl FnMut() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !condition() {
+        assert!(Instant::now() < deadline, "gave up waiting");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+#[test]
+fn what_was_shown_survives_a_kill() {
+    let folder = Folder::with_case();
+    let mut session = Session::open(&folder);
+    session.send("aAir activity is up\r80\r40\r");
+    session.until(|screen| screen.contents().contains("18.2%") && screen.contents().contains("· saved"));
+    session.signal("KILL");
+    session.child.wait().unwrap();
+    Session::open(&folder).expect("18.2% very unlikely");
+}
+
+#[test]
+fn a_scripts_change_appears_by_itself() {
+    let folder = Folder::with_case();
+    let mut session = Session::open(&folder);
+    folder.ok("add n.case 'From a script' -l Attack=80 --otherwise 40");
+    session.expect("18.2% very unlikely");
+}
+
+#[test]
+fn quitting_and_being_terminated_restore_the_terminal_and_save_a_nudge() {
+    for stop in [(|session| session.send("q")) as fn(&mut Session), |session| session.signal("TERM")] {
+        let folder = Folder::with_items();
+        let mut session = Session::open(&folder);
+        session.send("++++");
+        session.expect("47.1%");
+        stop(&mut session);
+        session.expect_restored();
+        assert!(session.child.wait().unwrap().success());
+        assert_near(folder.first("n.case"), 8.0 / 17.0);
+    }
+}
+
+#[test]
+fn ctrl_z_restores_the_terminal_and_resuming_takes_it_again() {
+    let folder = Folder::with_case();
+    let mut session = Session::open(&folder);
+    session.send("\x1a");
+    session.expect_restored();
+    // The terminal is restored just before the process stops, so one signal could come too early.
+    eventually(|| {
+        session.signal("CONT");
+        session.output.try_iter().for_each(|bytes| session.screen.process(&bytes));
+        session.screen.screen().alternate_screen()
+    });
+    session.expect("q quit");
+}
+
+#[test]
+fn the_program_survives_a_one_cell_window() {
+    let folder = Folder::with_items();
+    let mut session = Session::open(&folder);
+    session.master.resize(size(1, 1)).unwrap();
+    session.send("28u1");
+    eventually(|| folder.json("verify n.case")["records"] == 4);
+    session.master.resize(size(80, 24)).unwrap();
+    session.expect("18.2% very unlikely");
+}
+
+#[test]
+#[ignore = "run by a_panic_restores_the_terminal, inside a terminal"]
+fn workbench_whose_clock_panics() {
+    let settings = deciban::settings::Settings::load().unwrap();
+    let _ = deciban::tui::run(&mut deciban::tui::App::new(settings, || panic!("the clock broke")).unwrap());
+}
+
+#[test]
+fn a_panic_restores_the_terminal() {
+    let (folder, this_program) = (Folder::new(), std::env::current_exe().unwrap());
+    let mut session = Session::start(
+        &folder,
+        this_program.to_str().unwrap(),
+        &["--ignored", "--nocapture", "workbench_whose_clock_panics"],
+    );
+    session.until(|screen| !screen.alternate_screen() && screen.contents().contains("the clock broke"));
+    session.expect_restored();
+}
+
+#[test]
+fn an_idle_workbench_draws_nothing() {
+    let folder = Folder::with_items();
+    let mut session = Session::open(&folder);
+    session.until(|screen| screen.hide_cursor());
+    while session.output.recv_timeout(Duration::from_millis(300)).is_ok() {}
+    assert!(session.output.recv_timeout(Duration::from_millis(800)).is_err());
+}
+
+#[test]
+fn a_hung_up_workbench_ends_even_if_no_signal_reaches_it() {
+    let folder = Folder::with_case();
+    // The shell leads the session and ignores the hang-up, so the workbench is not sent one.
+    let (master, mut child, _) = spawn(&folder, "sh", &["-c", "trap '' HUP; \"$0\" n.case; true", PROGRAM]);
+    master.try_clone_reader().unwrap().read_exact(&mut [0; 200]).unwrap();
+    drop(master);
+    eventually(|| child.try_wait().unwrap().is_some());
+}

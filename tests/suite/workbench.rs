@@ -1,0 +1,303 @@
+//! The workbench, driven by keys.
+
+use crossterm::event::{Event, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+
+use crate::common::driver::events;
+use crate::common::*;
+
+pub fn open(folder: &Folder) -> Driver {
+    Driver::file(&folder.path("n.case"))
+}
+
+fn records(folder: &Folder) -> u64 {
+    folder.json("verify n.case")["records"].as_u64().unwrap()
+}
+
+/// A name for each screen, and the keys that reach it in the default demo.
+const SCREENS: &[(&str, &str)] = &[
+    ("case", ""),
+    ("entry", "aA buoy was moved<Enter>60<Enter>likely<Enter>1 in 5<Enter>20"),
+    ("entry_fields", "ax<Shift-Tab>"),
+    ("log_odds_by_date", "LT"),
+    ("why", "kw"),
+    ("matrix", "2s"),
+    ("matrix_cell", "2l<Enter>50"),
+    ("watch", "4"),
+    ("sources", "5G"),
+    ("grade", "5<Enter>"),
+    ("trail", "8kkkkk"),
+    ("palette", ":hyp"),
+    ("question", "ax<Esc>"),
+    ("start", "o"),
+];
+
+#[test]
+fn each_screen_looks_as_it_did() {
+    for (name, keys) in SCREENS {
+        let folder = Folder::new();
+        insta::assert_snapshot!(*name, Driver::example(&folder.path("home"), "cable").press(keys));
+    }
+}
+
+#[test]
+fn no_window_is_too_small() {
+    let sizes = [0, 1, 2, 3, 4, 5, 6, 8, 11, 15, 23, 40];
+    for (_, keys) in SCREENS.iter().chain(&[("help", "?"), ("new", "on"), ("find", "/e")]) {
+        let folder = Folder::new();
+        let mut driver = Driver::example(&folder.path("home"), "cable");
+        let whole = driver.press(keys);
+        for (width, height) in sizes.iter().flat_map(|&width| sizes.map(|height| (width * 2 - width % 2, height))) {
+            driver.resize(width, height).draw();
+        }
+        assert_eq!(driver.resize(80, 24).screen().lines().next(), whole.lines().next());
+    }
+}
+
+#[test]
+fn an_item_is_previewed_while_typed_and_written_at_the_last_enter() {
+    let folder = Folder::with_case();
+    let mut driver = open(&folder);
+    assert_says(&driver.screen(), &["Press a to log the first item"]);
+    assert_says(&driver.press("aAir activity<Enter>"), &["If Attack is true, how often would you see this?"]);
+    assert_says(&driver.press("80<Enter>40"), &["= 40%", "2 times likelier under Attack", "10.0% → 18.2%", "preview"]);
+    assert_eq!(records(&folder), 1);
+    assert_says(&driver.press("<Enter>"), &["18.2% very unlikely", "saved"]);
+    assert_eq!(records(&folder), 2);
+}
+
+#[test]
+fn a_wrong_value_is_explained_and_the_form_is_kept() {
+    let folder = Folder::with_case();
+    let mut driver = open(&folder);
+    assert_says(&driver.press("aConvoy<Enter>180<Enter>"), &["\"180\" is not between 0 and 100%", "Convoy"]);
+    assert_says(&driver.press("<Esc>"), &["Discard what you typed?"]);
+    assert_says(&driver.press("n<Ctrl-U>80<Enter>1<Enter>"), &["89.9%"]);
+}
+
+#[test]
+fn optional_fields_ratios_and_the_short_form_are_reachable() {
+    let folder = Folder::new();
+    folder.ok("new n.case -q Q -H A -H B -H C --as-of 2026-03-30");
+    let mut driver = open(&folder);
+    assert_says(&driver.press("aone<Ctrl-T><Enter>b<Enter>80<Enter>10"), &["In full: A 10%, B 80%, C 10%"]);
+    driver.press("<Tab>2 March 2026<Tab>Heron<Tab><Tab>SECRET<Tab>because<Enter>");
+    assert_says(&driver.press("atwo<Ctrl-R><Enter>8<Enter><Enter><Enter>k"), &["(SECRET) one", "02 Mar", "×8"]);
+    assert_near(folder.first("n.case"), 8.0 / 17.0);
+    driver.press("athree<Enter><Enter><Enter><Enter>");
+    assert_eq!(folder.json("show n.case")["unassessed"][0], "E3");
+}
+
+#[test]
+fn an_exact_zero_is_questioned() {
+    let folder = Folder::with_case();
+    let mut driver = open(&folder);
+    assert_says(&driver.press("ax<Enter>0<Enter>50<Enter>"), &["rules out Attack", "use 0.1% instead"]);
+    driver.press("<Enter>");
+    assert_near(folder.first("n.case"), 0.0001 / 0.4501);
+    assert_says(&driver.press("ay<Enter>0<Enter>50<Enter>y"), &["0% ruled out"]);
+    assert_says(&driver.press("az<Enter>50<Enter>0<Enter>y"), &["Every hypothesis would be impossible", "E2"]);
+}
+
+#[test]
+fn edits_carry_reasons_and_can_be_undone() {
+    let folder = Folder::with_items();
+    let mut driver = open(&folder);
+    driver.press("e<Enter>80%<Enter><Enter>second report<Enter>");
+    driver.press("2kl<Enter>20<Enter>");
+    assert_near(folder.first("n.case"), 0.64);
+    assert_says(&driver.press("1xdoubtful<Enter>"), &["retracted", "x restore"]);
+    driver.press("uuU");
+    assert_near(folder.first("n.case"), 0.64);
+    assert_says(
+        &folder.ok("log n.case"),
+        &["Attack 60% → 80%, because \"second report\"", "No attack 40% → 20%", "because \"doubtful\"", "redid #5"],
+    );
+}
+
+#[test]
+fn a_run_of_nudges_is_one_record() {
+    let folder = Folder::with_items();
+    let mut driver = open(&folder);
+    assert_says(&driver.press("+++++-"), &["47.1%", "preview"]);
+    driver.press("g++");
+    driver.press("j");
+    assert_says(&folder.ok("log n.case --last 2"), &["#4", "Attack 60% → 80%", "#5", "Attack 10% → 20%"]);
+}
+
+#[test]
+fn priors_that_miss_100_are_offered_a_rebalance() {
+    let folder = Folder::new();
+    folder.ok("new n.case -q Q -H A=20 -H B=20 -H C=60");
+    assert_says(&open(&folder).press("p60<Enter><Enter><Enter><Enter>"), &["add up to 140%", "10%, C 30%"]);
+    open(&folder).press("p60<Enter><Enter><Enter><Enter>y");
+    assert_within(1e-12, &numbers(&folder.json("show n.case")["prior"]), &[0.6, 0.1, 0.3]);
+}
+
+#[test]
+fn the_trail_shows_the_case_as_it_stood() {
+    let folder = Folder::with_items();
+    let mut driver = open(&folder);
+    assert_says(&driver.press("8k"), &["18.2% very unlikely", "Attack 10.0% → 18.2%"]);
+    let past = driver.press("<Enter>");
+    assert!(past.contains("THE PAST") && !past.contains("Leave cancelled"));
+    assert_says(&driver.press("x"), &["press Esc"]);
+    assert_says(&driver.press("<Esc>"), &["40.0% unlikely"]);
+}
+
+#[test]
+fn another_writers_change_appears_and_a_form_in_progress_survives_it() {
+    let folder = Folder::with_items();
+    let mut driver = open(&folder);
+    driver.press("aMine<Enter>50<Enter>25");
+    folder.ok("retract n.case E2 --author script");
+    assert!(driver.app.tick() && !driver.app.tick());
+    assert_says(&driver.screen(), &["script retracted E2", "18.2% → 30.8%"]);
+    driver.press("<Enter>");
+    assert_near(folder.first("n.case"), 4.0 / 13.0);
+}
+
+#[test]
+fn a_case_damaged_while_open_is_flagged_and_not_appended_to() {
+    let folder = Folder::with_items();
+    let mut driver = open(&folder);
+    let damaged = folder.read("n.case").replace("Air activity", "Sea traffic");
+    folder.write("n.case", &damaged);
+    driver.app.tick();
+    assert_says(&driver.press("u"), &["NOT SOUND", "record 2"]);
+    assert_eq!(folder.read("n.case"), damaged);
+}
+
+#[test]
+fn a_failed_save_keeps_what_was_typed() {
+    let folder = Folder::with_case();
+    let (mut driver, writable) = (open(&folder), folder.path("n.case").metadata().unwrap().permissions());
+    let mut read_only = writable.clone();
+    read_only.set_readonly(true);
+    std::fs::set_permissions(folder.path("n.case"), read_only).unwrap();
+    assert_says(&driver.press("aAir activity<Enter>80<Enter>40<Enter>"), &["read-only", "Air activity"]);
+    std::fs::set_permissions(folder.path("n.case"), writable).unwrap();
+    driver.press("<Enter>");
+    assert_near(folder.first("n.case"), 2.0 / 11.0);
+}
+
+#[test]
+fn the_start_screen_guides_a_new_case_and_then_lists_it() {
+    let folder = Folder::new();
+    let mut driver = Driver::new(&folder.path("home"));
+    driver.press(&format!(
+        "nWho did it?<Enter>Butler<Enter>Cook<Enter><Enter>25<Enter><Enter>{}<Enter>",
+        folder.path("n").display()
+    ));
+    assert_near(folder.first("n.case"), 0.25);
+    assert_says(&driver.press("o"), &["Recent", "n.case", "Who did it? · Butler"]);
+}
+
+#[test]
+fn a_document_is_never_changed_and_its_first_edit_starts_a_case() {
+    let folder = Folder::new();
+    let text = r#"{"question": "Q", "hypotheses": [{"name": "A", "prior": 0.1}, {"name": "B"}]}"#;
+    folder.write("n.json", text);
+    let mut driver = Driver::file(&folder.path("n.json"));
+    assert!(!folder.path("n.case").exists());
+    driver.press("ax<Enter>80<Enter>40<Enter>");
+    assert_eq!(folder.read("n.json"), text);
+    assert_near(folder.first("n.case"), 2.0 / 11.0);
+}
+
+#[test]
+fn a_source_is_graded_blind_and_burned_with_a_ghost() {
+    let folder = Folder::with_items();
+    let mut driver = open(&folder);
+    let blind = driver.press("5j<Enter>a");
+    assert!(blind.contains("completely reliable") && !blind.contains("Attack") && !blind.contains("40.0%"));
+    assert_says(&driver.press("<Enter>x50<Enter>att<Enter><Enter>turned<Enter>"), &["40.0% → 25.0%", "before Heron"]);
+    assert!(!driver.press("u").contains("before Heron"));
+    assert_near(folder.first("n.case"), 0.4);
+}
+
+#[test]
+fn an_echo_is_noticed_and_clustered() {
+    let folder = Folder::with_items();
+    let mut driver = open(&folder);
+    assert_says(&driver.press("aThe air activity is up<Enter>80<Enter>40<Enter>"), &["much like E1"]);
+    driver.press("c<Enter><Enter>");
+    assert_near(folder.first("n.case"), 0.4);
+}
+
+#[test]
+fn readings_and_settings_are_entered_from_the_workbench() {
+    let folder = Folder::with_items();
+    let mut driver = open(&folder);
+    driver.press("rRadar<Enter>no<Enter>90<Enter>20<Enter>");
+    assert_near(folder.first("n.case"), 2.0 * 0.38 / (2.0 * 0.38 + 9.0 * 0.66));
+    driver.press("uE<Tab><Tab><Tab><Tab>2026-03-14<Tab>12<Enter>");
+    assert_near(folder.first("n.case"), 3.0 * 2f64.sqrt() / (3.0 * 2f64.sqrt() + 9.0));
+}
+
+#[test]
+fn an_overdue_indicator_asks_to_be_logged_absent() {
+    let folder = Folder::with_items();
+    let mut driver = open(&folder);
+    driver.press("4aReserves<Enter>90<Enter>10<Enter>2026-03-20<Enter>aBridges<Enter>90<Enter>10<Enter><Enter>");
+    assert_says(&driver.press("14"), &["was due by 20 Mar 2026"]);
+    driver.press("y");
+    assert_near(folder.first("n.case"), 2.0 / 29.0);
+    driver.press("gs");
+    assert_eq!(folder.json("show n.case --steps")["steps"][3]["date"], "2026-04-01");
+}
+
+#[test]
+fn a_black_swan_leads_through_a_draft_to_a_new_hypothesis() {
+    let folder = Folder::with_items();
+    let mut driver = open(&folder);
+    assert_says(&driver.press("aA coup<Enter>1%<Enter>1%<Enter>"), &["No hypothesis expected E3"]);
+    assert_says(&driver.press("H<Enter><Enter><Esc>"), &["Draft: Something else"]);
+    assert_near(folder.first("n.case"), 0.4);
+    driver.press("H<Enter>50%<Enter>10<Enter>");
+    assert_within(
+        1e-12,
+        &numbers(&folder.json("show n.case")["posterior"]),
+        &[432.0 / 5080.0, 648.0 / 5080.0, 4000.0 / 5080.0],
+    );
+}
+
+#[test]
+fn the_mouse_paste_filter_and_rebound_keys_work() {
+    let folder = Folder::with_items();
+    folder.write("home/settings.ron", r#"(keys: {"add": ["Ctrl-N"]})"#);
+    let mut driver = open(&folder);
+    let row = driver.screen().lines().position(|line| line.contains("Air activity")).unwrap() as u16;
+    driver.app.handle(Event::Mouse(MouseEvent {
+        kind: MouseEventKind::Down(MouseButton::Left),
+        column: 15,
+        row,
+        modifiers: KeyModifiers::NONE,
+    }));
+    assert_says(&driver.screen(), &[">E1", "Ctrl-N add"]);
+    assert!(!driver.press("/heron<Enter>").contains("Air activity"));
+    driver.press("<Ctrl-N>");
+    driver.app.handle(Event::Paste("休暇\tcafe\u{301}\n\x1b[0m".to_owned()));
+    let Event::Key(mut release) = events("z").remove(0) else { unreachable!() };
+    release.kind = KeyEventKind::Release;
+    driver.app.handle(Event::Key(release));
+    let screen = driver.press("<Enter>50<Enter>50<Enter>j");
+    assert_says(&screen, &["休暇 cafe\u{301} ␛[0m "]);
+    assert!(
+        screen
+            .lines()
+            .filter(|line| line.starts_with('│'))
+            .all(|line| unicode_width::UnicodeWidthStr::width(line) == 80)
+    );
+}
+
+#[test]
+fn plain_ascii_screens_have_no_colour_and_no_symbols() {
+    let folder = Folder::new();
+    folder.write("home/settings.ron", r#"(theme: "plain", ascii: true)"#);
+    for (name, keys) in SCREENS {
+        let mut driver = Driver::example(&folder.path("home"), "cable");
+        let screen = driver.press(keys);
+        assert!(screen.is_ascii(), "{name}: {:?}", screen.chars().find(|c| !c.is_ascii()));
+        assert!(driver.buffer.content.iter().all(|cell| (cell.fg, cell.bg) == Default::default()), "{name}");
+    }
+}
