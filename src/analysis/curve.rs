@@ -3,7 +3,7 @@
 use jiff::ToSpan;
 use jiff::civil::Date;
 
-use crate::case::{ItemId, day_number};
+use crate::case::{Gut, ItemId, day_number};
 use crate::inference::{Belief, Model};
 
 /// A place on the axis: the items up to and including `last`, evaluated on `date`.
@@ -22,6 +22,11 @@ impl Stop {
     pub fn count(&self, model: &Model) -> usize {
         model.steps().partition_point(|step| Some((step.date, step.id)) <= self.last)
     }
+}
+
+/// How many of a model's steps the analyst had seen when giving a gut estimate.
+pub fn count_before(model: &Model, gut: &Gut) -> usize {
+    model.steps().partition_point(|step| (step.date, Some(step.id)) <= (gut.date, gut.after))
 }
 
 /// A horizontal axis. Several models can be drawn along one, which is how a what-if lines up with the real curve.

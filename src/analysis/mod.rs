@@ -1,9 +1,17 @@
 //! Questions asked of an evaluated case. Past states are handed in; nothing here reads a journal.
 
+pub mod band;
+pub mod calibration;
+pub mod challenge;
 mod contrast;
 pub mod curve;
+pub mod diff;
 pub mod echo;
+pub mod flip;
+pub mod indicators;
+pub mod score;
 pub mod sources;
+pub mod tipping;
 pub mod watch;
 
 pub use contrast::Contrast;

@@ -6,8 +6,8 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Case, Days, Edit, Frame, GradeValues, HypId, Hypothesis, Item, ItemId, Name, Prob, Role, Scale, SourceEdit,
-    Thresholds,
+    Case, Days, Edit, Frame, GradeValues, Gut, HypId, Hypothesis, Item, ItemId, Name, Prob, Resolution, Role, Scale,
+    SourceEdit, Thresholds,
 };
 use crate::text::list;
 use crate::{Result, limits, refuse};
@@ -39,6 +39,14 @@ pub enum Change {
     Source(Name, Vec<SourceEdit>),
     /// Sets a cluster's overlap.
     Cluster(Name, Prob),
+
+    /// Sets an alternative's overrides, or removes it.
+    Alternative(Name, Option<Vec<Change>>),
+    Gut(Box<Gut>),
+    /// Names a record of the trail.
+    Mark(Name, usize),
+    /// Says how the case turned out and pins its as-of date, or reopens it.
+    Resolve(Option<Resolution>),
 
     /// Several changes that stand or fall, and are undone, together.
     Many(Vec<Change>),
@@ -175,7 +183,7 @@ impl Case {
         self.items[id.index()] = item;
     }
 
-    fn frame_mut(&mut self) -> &mut Frame {
+    pub(super) fn frame_mut(&mut self) -> &mut Frame {
         Arc::make_mut(&mut self.frame)
     }
 
@@ -246,6 +254,27 @@ impl Case {
                 edits.into_iter().for_each(|edit| source.apply(edit));
             }
             Change::Cluster(name, overlap) => drop(Arc::make_mut(&mut self.frame_mut().clusters).insert(name, overlap)),
+
+            Change::Alternative(name, Some(overrides)) => {
+                drop(Arc::make_mut(&mut self.frame_mut().alternatives).insert(name, overrides))
+            }
+            Change::Alternative(name, None) => {
+                self.overrides(&name)?;
+                Arc::make_mut(&mut self.frame_mut().alternatives).shift_remove(&name);
+            }
+            Change::Gut(gut) => Arc::make_mut(&mut self.frame_mut().guts).push(*gut),
+            Change::Mark(name, record) => {
+                if name.parse::<usize>().is_ok() || name.is("now") {
+                    refuse!("{name} would be mistaken for a point in the trail"; "use a name such as \"March briefing\"");
+                }
+                Arc::make_mut(&mut self.frame_mut().marks).insert(name, record);
+            }
+            Change::Resolve(resolution) => {
+                let frame = self.frame_mut();
+                if frame.resolution.is_some() || resolution.is_some() {
+                    (frame.resolution, frame.as_of) = (resolution, resolution.map(|resolution| resolution.date));
+                }
+            }
 
             Change::Many(changes) | Change::Import(_, changes) => {
                 changes.into_iter().try_for_each(|change| self.perform(change, log))?;

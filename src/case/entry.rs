@@ -1,7 +1,7 @@
 //! Reading the values that are typed together: one item's likelihoods, or a case's priors.
 
 pub use super::field::{optional, yes_or_no};
-use super::{Assessment, BareNumbers, Edit, Frame, HypId, Item, Prob, Ratio, Scale};
+use super::{Assessment, BareNumbers, Edit, Frame, HypId, Hypotheses, Item, Prob, Ratio, Scale};
 use crate::{Error, Result};
 
 /// One of a group of typed probabilities.
@@ -42,6 +42,18 @@ pub fn read_together(group: &[Typed], scale: &Scale) -> Vec<Result<Option<Prob>>
 pub fn read_all(group: &[Typed], scale: &Scale) -> Result<Vec<Option<Prob>>> {
     let named = |(value, typed): (Result<Option<Prob>>, &Typed)| value.map_err(|error| error.at(typed.label));
     read_together(group, scale).into_iter().zip(group).map(named).collect()
+}
+
+/// Reads a whole estimate, given by name, under the rules for priors. It comes back as the priors of the hypotheses.
+pub fn read_estimate(frame: &Frame, named: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Hypotheses> {
+    let typed: Vec<Typed> =
+        named.iter().map(|(label, text)| Typed { label: label.as_ref(), text: text.as_ref(), old: None }).collect();
+    let mut stated = frame.hypotheses.with_priors(std::iter::repeat(None));
+    for (typed, share) in typed.iter().zip(read_all(&typed, &frame.scale)?) {
+        stated[frame.hypotheses.find_active(typed.label)?].prior = share;
+    }
+    stated.check().map_err(|error| error.at("an estimate follows the rules for priors"))?;
+    Ok(stated)
 }
 
 /// A place for a value in an assessment.

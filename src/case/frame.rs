@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::{Days, GradeValues, Hypotheses, Name, Prob, Scale, Source, is_default};
+use super::{Change, Days, GradeValues, Gut, Hypotheses, Name, Prob, Resolution, Scale, Source, is_default};
 use crate::{Result, limits, refuse};
 
 /// The larger parts are shared, since the history keeps a frame for every change made to one.
@@ -33,6 +33,19 @@ pub struct Frame {
     /// Each cluster's overlap.
     #[serde(skip_serializing_if = "is_default")]
     pub clusters: Arc<IndexMap<Name, Prob>>,
+    /// Each red-cell alternative's overrides of the main assessment.
+    #[serde(skip_serializing_if = "is_default")]
+    pub alternatives: Arc<IndexMap<Name, Vec<Change>>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub guts: Arc<Vec<Gut>>,
+    /// Named records of the trail, such as briefings.
+    #[serde(skip_serializing_if = "is_default")]
+    pub marks: Arc<IndexMap<Name, usize>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub resolution: Option<Resolution>,
+    /// Set on a copy of the case that shows an alternative, so that every output can say so.
+    #[serde(skip)]
+    pub alternative: Option<Name>,
 }
 
 impl Frame {
@@ -61,6 +74,12 @@ impl Frame {
         if self.grades.values().any(|value| !(0.0..=1.0).contains(&value)) {
             refuse!("a grade's value must be between 0 and 100%");
         }
-        self.sources.values().filter_map(|source| source.pushes).try_for_each(|id| self.hypotheses.get(id).map(drop))
+        if self.alternatives.values().flatten().any(|change| !change.is_override()) {
+            return Err(super::alternative::not_an_override());
+        }
+        let pushed = self.sources.values().filter_map(|source| source.pushes);
+        let guessed = self.guts.iter().flat_map(|gut| gut.shares.iter().map(|&(id, _)| id));
+        let mut named = pushed.chain(guessed).chain(self.resolution.map(|resolution| resolution.truth));
+        named.try_for_each(|id| self.hypotheses.get(id).map(drop))
     }
 }

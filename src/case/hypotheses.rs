@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Chance, Name, Prob, is_default};
+use super::{Chance, Change, Name, Prob, is_default};
 use crate::text::{list, quote};
 use crate::{Error, Result, limits, refuse};
 
@@ -96,6 +96,19 @@ impl Hypotheses {
             refuse!("{} is not among the hypotheses in play", self[id].name; "those are {}", list(self.names()));
         }
         Ok(id)
+    }
+
+    /// The same hypotheses with other priors, given in the order of the active ones.
+    #[must_use]
+    pub fn with_priors(&self, priors: impl IntoIterator<Item = Option<Prob>>) -> Self {
+        let mut restated = self.clone();
+        self.active().zip(priors).for_each(|(id, prior)| restated[id].prior = prior);
+        restated
+    }
+
+    /// The change that sets every prior in play to what it is here.
+    pub fn priors_as_change(&self) -> Change {
+        Change::Many(self.active().map(|id| Change::Prior(id, self[id].prior.clone())).collect())
     }
 
     fn stated(&self) -> impl Iterator<Item = &Prob> {

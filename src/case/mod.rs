@@ -1,5 +1,6 @@
 //! A case: its question and hypotheses, its evidence, and the changes that can be made to it.
 
+mod alternative;
 mod chance;
 mod change;
 pub mod entry;
@@ -7,6 +8,7 @@ mod field;
 mod frame;
 mod hypotheses;
 mod item;
+mod milestones;
 mod scale;
 mod source;
 mod typed;
@@ -21,6 +23,7 @@ pub use field::Field;
 pub use frame::Frame;
 pub use hypotheses::{HypId, Hypotheses, Hypothesis, Role, Thresholds};
 pub use item::{Assessment, Edit, Item, ItemId, Outcome, Reading};
+pub use milestones::{Gut, Resolution};
 pub use scale::{Scale, WordBand, strength};
 pub use source::{Source, SourceEdit};
 pub use typed::*;
@@ -56,6 +59,17 @@ impl Case {
 
     pub fn get(&self, id: ItemId) -> Option<&Item> {
         self.items.get(id.index())?.as_deref()
+    }
+
+    /// An item as it is held, for putting into another state of the same case.
+    pub fn shared(&self, id: ItemId) -> Option<Arc<Item>> {
+        self.items.get(id.index())?.clone()
+    }
+
+    /// The same items in a frame from another state of the same case.
+    #[must_use]
+    pub fn reframed(&self, frame: Frame) -> Self {
+        Self { frame: Arc::new(frame), items: self.items.clone() }
     }
 
     pub fn item(&self, id: ItemId) -> Result<&Item> {

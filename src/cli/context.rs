@@ -8,11 +8,12 @@ use jiff::civil::Date;
 use serde_json::json;
 
 use super::output::{self, Output};
-use crate::case::{Case, Change, read_date};
-use crate::exchange::{Incoming, Reading};
+use crate::analysis::subject;
+use crate::case::{Case, Change, Name, read_date};
+use crate::exchange::Incoming;
 use crate::inference::Model;
 use crate::journal::{self, History, Journal, Request, Stamp};
-use crate::report::trail;
+use crate::report::{trail, words};
 use crate::settings::Settings;
 use crate::{Result, refuse};
 
@@ -34,6 +35,12 @@ impl Context {
 
     pub fn today(&self) -> Date {
         self.now.date()
+    }
+
+    /// The date that `--date` gives, or else the case's as-of date.
+    pub fn date_in(&self, case: &Case, typed: Option<&str>) -> Result<Date> {
+        let as_of = case.as_of(self.today());
+        typed.map_or(Ok(as_of), |text| read_date(text, as_of).map_err(|error| error.at("--date")))
     }
 
     pub fn stamp(&self) -> Stamp {
@@ -87,11 +94,14 @@ pub struct Target {
     /// Why, for the audit trail
     #[arg(long, default_value = "", hide_default_value = true, display_order = 800)]
     pub reason: String,
+    /// Make the change in this red-cell alternative only, starting it if need be
+    #[arg(long, value_name = "NAME", display_order = 801)]
+    pub alternative: Option<String>,
 }
 
 impl Target {
     /// Commits what `decide` makes of the case's latest state, and reports it.
-    pub fn request(
+    fn commit(
         &self,
         context: &mut Context,
         decide: impl FnOnce(&History, &Context) -> Result<Request>,
@@ -108,7 +118,44 @@ impl Target {
     }
 
     pub fn change(&self, context: &mut Context, decide: impl FnOnce(&Case, &Context) -> Result<Change>) -> Result<()> {
-        self.request(context, |history, context| decide(history.case(), context).map(Request::from)).map(drop)
+        let Some(name) = self.alternative.as_deref().map(Name::parse).transpose()? else {
+            return self
+                .request(context, |history, context| decide(history.case(), context).map(Request::from))
+                .map(drop);
+        };
+        let model = self.commit(context, |history, context| {
+            let (so_far, _) = history.case().overridden(history.case().overrides(&name).unwrap_or_default());
+            let change = decide(&so_far, context)?;
+            change.check_is_override()?;
+            let alternative = so_far.with(change)?;
+            Model::new(alternative.clone(), alternative.as_of(context.today())).check()?;
+            Ok(Change::Alternative(name.clone(), Some(history.case().overrides_to(&alternative))).into())
+        })?;
+        if let Some(model) = &model {
+            let alternative = Model::new(model.case().alternative(&name)?.0, model.as_of());
+            output::notes([format!(
+                "in the alternative, {}",
+                words::judgment(&alternative, alternative.posterior(), subject(model.posterior()))
+            )]);
+        }
+        Ok(())
+    }
+
+    /// For what only the case itself can take: an undo, an import or a new name for a record.
+    pub fn request(
+        &self,
+        context: &mut Context,
+        decide: impl FnOnce(&History, &Context) -> Result<Request>,
+    ) -> Result<Option<Model>> {
+        self.require_main()?;
+        self.commit(context, decide)
+    }
+
+    pub fn require_main(&self) -> Result<()> {
+        if self.alternative.is_some() {
+            refuse!("this cannot be done to an alternative alone"; "leave out --alternative");
+        }
+        Ok(())
     }
 }
 
@@ -120,47 +167,67 @@ pub struct Subject {
     /// What we now think the evidence up to this date shows
     #[arg(long, value_name = "DATE")]
     as_of: Option<String>,
-    /// What the case said when its journal had N records, on the day of record N
+    /// What the case said when its journal had N records, on the day of record N. A named point will do
     #[arg(long, value_name = "N")]
-    at: Option<usize>,
+    at: Option<String>,
+    /// Read this red-cell alternative in place of the main assessment
+    #[arg(long, value_name = "NAME")]
+    alternative: Option<String>,
 }
 
-/// It lives until the process ends, which is far quicker than freeing a large case piece by piece.
 #[derive(Debug)]
 pub struct Loaded {
     pub model: Model,
-    /// Only a case file has one.
-    #[expect(dead_code, reason = "held so that it is not freed")]
-    pub journal: Option<Journal>,
+    /// Only a case file has one. It ends at the record asked for.
+    pub history: Option<History>,
 }
 
 impl Subject {
+    pub fn of(file: PathBuf) -> Self {
+        Self { file, as_of: None, at: None, alternative: None }
+    }
+
+    /// The result lives until the process ends, which is far quicker than freeing a large case piece by piece.
     pub fn load(&self, context: &Context) -> Result<&'static Loaded> {
         let as_of = self
             .as_of
             .as_ref()
             .map(|text| read_date(text, context.today()).map_err(|error| error.at("--as-of")))
             .transpose()?;
-        if !journal::is_case_file(&self.file) {
-            if self.at.is_some() {
-                require_case_file(&self.file)?;
-            }
-            let reading =
-                Reading { today: as_of.unwrap_or(context.today()), ..context.settings.reading(context.today()) };
-            let mut incoming = Incoming::read(&self.file, &reading)?;
-            output::notes(std::mem::take(&mut incoming.notes));
-            let case = incoming.case()?;
-            let model = Model::new(case.clone(), as_of.unwrap_or(case.as_of(context.today())));
-            model.check().map_err(|error| error.at(self.file.display()))?;
-            return Ok(Box::leak(Box::new(Loaded { model, journal: None })));
+        let (mut case, history) = match journal::is_case_file(&self.file) {
+            true => self.history().map(|history| (history.case().clone(), Some(history)))?,
+            false => (self.document(context, as_of.unwrap_or(context.today()))?, None),
+        };
+        if let Some(name) = &self.alternative {
+            let (alternative, lapsed) = case.alternative(&Name::parse(name)?)?;
+            output::notes(lapsed.iter().map(|why| format!("an override no longer applies: {}", why.what())));
+            case = alternative;
         }
+        let today =
+            history.as_ref().filter(|_| self.at.is_some()).map_or(context.today(), |history| history.last().day);
+        let as_of = as_of.unwrap_or(case.as_of(today));
+        let model = Model::new(case, as_of);
+        model.check().map_err(|error| error.at(self.file.display()))?;
+        Ok(Box::leak(Box::new(Loaded { model, history })))
+    }
+
+    fn history(&self) -> Result<History> {
         let mut journal = Journal::open(&self.file)?;
         output::notes(journal.take_notices());
-        let (case, then) = match self.at {
-            Some(n) => journal.history().at(n)?,
-            None => (journal.case().clone(), journal.case().as_of(context.today())),
-        };
-        Ok(Box::leak(Box::new(Loaded { model: Model::new(case, as_of.unwrap_or(then)), journal: Some(journal) })))
+        let history = journal.into_history();
+        match &self.at {
+            Some(point) => Ok(history.find(point).map(|n| history.up_to(n))?),
+            None => Ok(history),
+        }
+    }
+
+    fn document(&self, context: &Context, today: Date) -> Result<Case> {
+        if self.at.is_some() {
+            require_case_file(&self.file)?;
+        }
+        let mut incoming = Incoming::read(&self.file, &context.settings.reading(today))?;
+        output::notes(std::mem::take(&mut incoming.notes));
+        incoming.case()
     }
 }
 

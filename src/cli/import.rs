@@ -30,6 +30,7 @@ impl Import {
     pub fn run(self, context: &mut Context) -> Result<()> {
         let (path, from) = (&self.target.case, name_of(&self.file));
         super::context::require_case_file(path)?;
+        self.target.require_main()?;
         let existing = path.exists().then(|| Journal::open(path)).transpose()?;
         let reading = Reading {
             target: existing.as_ref().map(|journal| journal.case().frame()),

@@ -1,18 +1,23 @@
 //! The command line. Results go to standard output and everything else to standard error.
 
 mod add;
+mod alternative;
+mod analyze;
 mod cluster;
 mod context;
+mod diff;
 mod explain;
 mod hypothesis;
 mod import;
 mod item_flags;
 mod log;
+mod milestones;
 mod new;
 mod open;
 mod output;
 mod retract;
 mod revise;
+mod score;
 mod set;
 mod show;
 mod source;
@@ -85,6 +90,8 @@ commands! {
     Show(show::Show),
     /// Show the steps from what was typed for an item to what it contributes
     Explain(explain::Explain),
+    /// Say what the estimate rests on, how sure it is, and what to collect next
+    Analyze(analyze::Analyze),
     /// Change an item
     Revise(revise::Revise),
     /// Take items out of the estimate, keeping them on record
@@ -109,6 +116,18 @@ commands! {
     Watch(watch::Watch),
     /// Mark a pending indicator seen or absent
     Observe(watch::Observe),
+    /// List red-cell alternatives, or compare, apply or remove one
+    Alternative(alternative::Alternative),
+    /// Record an intuitive estimate, to compare with Bayes
+    Gut(milestones::GutFeeling),
+    /// Name a point in the trail, such as a briefing
+    Mark(milestones::Mark),
+    /// Split the move between two points of the trail into its causes
+    Diff(diff::Diff),
+    /// Say how the case turned out
+    Resolve(milestones::Resolve),
+    /// Score a resolved case, or draw calibration over many
+    Score(score::Score),
     /// Print the audit trail
     Log(log::Log),
     /// Check that no record was changed, removed or reordered

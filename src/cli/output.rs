@@ -4,9 +4,8 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use serde::Serialize;
-use unicode_width::UnicodeWidthStr;
 
-use crate::text::{inert, one_line, pad, pad_left};
+use crate::text::{inert, one_line};
 use crate::{Error, Result};
 
 /// Standard output, gathered so that a failed command prints no half of a result.
@@ -65,22 +64,4 @@ pub fn to_stderr(kind: &str, text: &str) {
 
 pub fn notes(notes: impl IntoIterator<Item = String>) {
     notes.into_iter().for_each(|note| to_stderr("note", &note));
-}
-
-/// Lines with their columns aligned. A heading that starts with `>` aligns its column to the right.
-pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Vec<String> {
-    const WIDEST: usize = 64;
-    let heading_row = headings.iter().map(|heading| heading.trim_start_matches('>').to_owned()).collect();
-    let rows: Vec<Vec<String>> = std::iter::once(heading_row).chain(rows).collect();
-    let width = |column: usize| {
-        rows.iter().filter_map(|row| row.get(column)).map(|cell| one_line(cell).width()).max().unwrap_or(0).min(WIDEST)
-    };
-    let widths: Vec<usize> = (0..headings.len()).map(width).collect();
-    let cell = |(column, text): (usize, &String)| match headings[column].starts_with('>') {
-        true => pad_left(text, widths[column]),
-        false if column + 1 == headings.len() => text.clone(),
-        false => pad(text, widths[column]),
-    };
-    let lines = rows.iter().map(|row| row.iter().enumerate().map(cell).collect::<Vec<_>>().join("  "));
-    if rows.len() == 1 { Vec::new() } else { lines.filter(|line| !line.trim().is_empty()).collect() }
 }

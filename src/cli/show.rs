@@ -4,13 +4,13 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::context::{Context, Subject};
-use super::output::{Output, table};
+use super::output::Output;
 use crate::Result;
 use crate::analysis::sources::SourceStanding;
 use crate::analysis::subject;
 use crate::case::{Chance, ItemId, Name, Role, long_date, points};
 use crate::inference::{Model, Standing};
-use crate::report::words;
+use crate::report::{Table, words};
 use crate::text::{count, list};
 
 #[derive(Debug, Args)]
@@ -26,6 +26,8 @@ pub struct Show {
 struct Json<'a> {
     question: &'a str,
     classification: &'a str,
+    alternative: Option<&'a Name>,
+    truth: Option<&'a Name>,
     as_of: Date,
     hypotheses: Vec<&'a Name>,
     prior: &'a [f64],
@@ -77,13 +79,16 @@ pub fn print(out: &mut Output, model: &Model, steps: bool) -> Result<()> {
             frame.scale.word(chance).to_owned(),
         ]
     };
-    out.lines(table(&["Hypothesis", ">Prior", ">Posterior", ""], (0..model.k()).map(row)));
+    out.lines(Table::lines_of(["Hypothesis", ">Prior", ">Posterior", ""], (0..model.k()).map(row)));
     if steps && !model.steps().is_empty() {
         out.line("");
         out.lines(step_table(model));
     }
     let drafts = list(frame.hypotheses.with_role(Role::Draft).map(|id| &frame.hypotheses[id].name));
     let mut remarks = words::left_out(model);
+    remarks.extend(
+        frame.resolution.map(|resolution| format!("Resolved: {} was true.", frame.hypotheses[resolution.truth].name)),
+    );
     remarks.extend((!drafts.is_empty()).then(|| format!("In draft, so outside the posterior: {drafts}.")));
     remarks.extend(words::warnings(model).iter().map(|warning| format!("WARNING: {warning}.")));
     out.lines((!remarks.is_empty()).then_some(""));
@@ -112,7 +117,7 @@ fn step_table(model: &Model) -> Vec<String> {
         previous = after;
         row
     });
-    table(&headings.iter().map(String::as_str).collect::<Vec<_>>(), rows)
+    Table::lines_of(headings, rows)
 }
 
 fn json(model: &Model, steps: bool) -> Json<'_> {
@@ -127,6 +132,8 @@ fn json(model: &Model, steps: bool) -> Json<'_> {
     Json {
         question: &frame.question,
         classification: &frame.classification,
+        alternative: frame.alternative.as_ref(),
+        truth: frame.resolution.map(|resolution| &frame.hypotheses[resolution.truth].name),
         as_of: model.as_of(),
         hypotheses: frame.hypotheses.names(),
         prior: model.prior(),

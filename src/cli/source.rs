@@ -2,14 +2,13 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::context::{Context, Subject, Target};
-use super::output::table;
 use crate::Result;
 use crate::analysis::sources::SourceStanding;
 use crate::analysis::subject;
 use crate::case::entry::optional;
 use crate::case::{Chance, Change, Grade, Name, Prob, SourceEdit, points};
 use crate::inference::Model;
-use crate::report::words;
+use crate::report::{Table, words};
 
 #[derive(Debug, Args)]
 pub struct Sources {
@@ -37,9 +36,10 @@ impl Sources {
             ]
         };
         let pull = format!(">Pull on {}", model.name(k));
-        context
-            .out
-            .lines(table(&["Source", "Grade", ">Trust", ">Revised", ">Items", &pull, "Cap"], sources.iter().map(row)));
+        context.out.lines(Table::lines_of(
+            ["Source", "Grade", ">Trust", ">Revised", ">Items", &pull, "Cap"],
+            sources.iter().map(row),
+        ));
         context.out.lines(sources.is_empty().then_some("No item names a source."));
         Ok(())
     }

@@ -2,11 +2,10 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::context::{Context, Subject, Target};
-use super::output::table;
 use crate::analysis::watch::{self, Threshold};
-use crate::case::{Change, ItemId, Outcome, long_date, read_date};
+use crate::case::{Change, ItemId, Outcome, long_date};
 use crate::inference::Standing;
-use crate::report::words;
+use crate::report::{Table, words};
 use crate::{Result, refuse};
 
 #[derive(Debug, Args)]
@@ -40,10 +39,10 @@ impl Watch {
         let rows = pending().map(|(id, item, _)| {
             vec![id.to_string(), item.deadline.map(long_date).unwrap_or_default(), item.text.clone()]
         });
-        out.section("Indicators", table(&["", "Deadline", "Watching for"], rows));
+        out.section("Indicators", Table::lines_of(["", "Deadline", "Watching for"], rows));
         let rows =
             review().map(|(id, item, concern)| vec![id.to_string(), words::concern(concern, item), item.text.clone()]);
-        out.section("To review", table(&["", "", ""], rows));
+        out.section("To review", Table::lines_of(["", "", ""], rows));
         Ok(())
     }
 }
@@ -73,11 +72,7 @@ impl Observe {
             if case.item(self.item)?.outcome != Outcome::Pending {
                 refuse!("{} is not a pending indicator", self.item; "change its outcome with `deciban revise`");
             }
-            let as_of = case.as_of(context.today());
-            let date = self
-                .date
-                .as_ref()
-                .map_or(Ok(as_of), |text| read_date(text, as_of).map_err(|error| error.at("--date")))?;
+            let date = context.date_in(case, self.date.as_deref())?;
             let outcome = match self.outcome {
                 Observed::Seen => Outcome::Seen,
                 Observed::Absent => Outcome::Absent,

@@ -113,6 +113,14 @@ impl Merge {
                 vec![Change::Cluster(name.clone(), overlap.clone())],
             );
         }
+        if file.alternatives.iter().any(|(name, _)| !own.alternatives.contains_key(name))
+            || file.guts.len() > own.guts.len()
+            || (file.resolution.is_some() && own.resolution.is_none())
+        {
+            self.notes.push(
+                "the file's alternatives, gut estimates and resolution are carried only into a new case".to_owned(),
+            );
+        }
         if !kept.is_empty() {
             self.notes.push(format!(
                 "the case keeps its own {}, where the file differs (--overrule takes the file's)",

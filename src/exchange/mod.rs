@@ -60,7 +60,7 @@ impl Incoming {
     /// Reads a document, a sheet or the present state of another case.
     pub fn read(path: &Path, reading: &Reading) -> Result<Self> {
         if journal::is_case_file(path) {
-            return Ok(Self::of(Journal::open(path)?.case()));
+            return Self::of(Journal::open(path)?.case(), reading);
         }
         let bytes = files::read(path)?;
         let read = match document::Syntax::of(path) {
@@ -70,9 +70,9 @@ impl Incoming {
         read.map_err(|error| error.at(path.display()))
     }
 
-    fn of(case: &Case) -> Self {
-        let row = |(_, item): (_, &Item)| Row { item: Arc::new(item.clone()), dated: true, has_outcome: true };
-        Self { frame: case.frame().clone(), rows: case.items().map(row).collect(), notes: Vec::new() }
+    /// Another case's present state. It goes by way of a document, which numbers the items afresh.
+    fn of(case: &Case, reading: &Reading) -> Result<Self> {
+        document::read(&document::write(case, document::Syntax::Json)?, document::Syntax::Json, reading)
     }
 
     pub fn additions(&self) -> impl Iterator<Item = Change> {

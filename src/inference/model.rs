@@ -1,5 +1,6 @@
 //! A case made ready for evaluation: its counted items in order, each through the first two stages.
 
+use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashMapExt};
 use indexmap::IndexMap;
 use jiff::civil::Date;
@@ -72,9 +73,10 @@ pub struct Model {
     logs: Vec<f64>,
     rows: Vec<usize>,
     voices: Vec<Voice>,
+    voice_index: HashMap<Name, usize>,
     pub(super) groups: Vec<Trust>,
     /// Each cluster's name and overlap.
-    clusters: Vec<(Name, f64)>,
+    clusters: IndexMap<Name, f64, RandomState>,
     pub(super) cells: Vec<Cell>,
     /// The sums before every `stride`th step, so that any step is a short walk away.
     pub(super) checkpoints: Vec<Sums>,
@@ -106,8 +108,9 @@ impl Model {
             logs: Vec::new(),
             rows: Vec::new(),
             voices: Vec::new(),
+            voice_index: HashMap::new(),
             groups: vec![Trust::FULL],
-            clusters: Vec::new(),
+            clusters: IndexMap::default(),
             cells: Vec::new(),
             checkpoints: Vec::new(),
             stride: 0,
@@ -146,8 +149,7 @@ impl Model {
     /// Makes a step of each item that can count, and finds its source, cluster and cell.
     fn arrange(&mut self, case: &Case, items: &[(Date, ItemId, &Item)], credibilities: &[Option<f64>]) {
         let frame = case.frame();
-        let mut voices: HashMap<&Name, usize> = HashMap::new();
-        let mut clusters: IndexMap<&Name, Option<usize>, foldhash::fast::RandomState> = IndexMap::default();
+        let mut clusters: IndexMap<&Name, Option<usize>, RandomState> = IndexMap::default();
         let mut cells: HashMap<(usize, u64), usize> = HashMap::new();
         self.steps.reserve(items.len());
         for (place, (&(date, id, item), &credibility)) in items.iter().zip(credibilities).enumerate() {
@@ -160,7 +162,7 @@ impl Model {
                 Some(_) => Standing::Counted(index),
             };
             let Some(credibility) = credibility.filter(|_| item.outcome != Outcome::Pending) else { continue };
-            let voice = item.source.as_ref().map(|name| *voices.entry(name).or_insert_with(|| self.add_voice(name)));
+            let voice = item.source.as_ref().map(|name| self.voice_for(name));
             let group = voice.map_or(0, |voice| self.voices[voice].group);
             let rate = stages::ageing_rate(item, frame);
             let cell = *cells.entry((group, rate.to_bits())).or_insert_with(|| {
@@ -190,11 +192,15 @@ impl Model {
             .filter(|(_, id, _)| !matches!(self.standings[id.index()], Standing::Counted(_) | Standing::Later));
         let waiting: Vec<&Name> = waiting.filter_map(|(_, _, item)| item.source.as_ref()).collect();
         for name in waiting.into_iter().chain(frame.sources.keys()) {
-            voices.entry(name).or_insert_with(|| self.add_voice(name));
+            self.voice_for(name);
         }
     }
 
-    fn add_voice(&mut self, name: &Name) -> usize {
+    fn voice_for(&mut self, name: &Name) -> usize {
+        if let Some(known) = self.voice_of(name) {
+            return known;
+        }
+        self.voice_index.insert(name.clone(), self.voices.len());
         let frame = self.case.frame();
         let trust = self.trust_in(frame.source(name));
         let group = if trust.honest < 1.0 { self.groups.len() } else { 0 };
@@ -312,10 +318,10 @@ impl Model {
     }
 
     pub fn voice_of(&self, name: &Name) -> Option<usize> {
-        self.voices.iter().position(|voice| voice.name == *name)
+        self.voice_index.get(name).copied()
     }
 
-    pub fn clusters(&self) -> &[(Name, f64)] {
+    pub fn clusters(&self) -> &IndexMap<Name, f64, RandomState> {
         &self.clusters
     }
 
@@ -330,11 +336,16 @@ impl Model {
 
     /// The overlap factor of a step that is not its cluster's best.
     pub(super) fn echo_factor(&self, step: usize) -> f64 {
-        self.steps[step].cluster.map_or(1.0, |cluster| 1.0 - self.clusters[cluster].1)
+        self.steps[step].cluster.map_or(1.0, |cluster| 1.0 - self.clusters[cluster])
     }
 
     pub(super) fn ageing_on(&self, step: usize, day: i32) -> f64 {
         stages::ageing(self.cells[self.steps[step].cell].rate, day - self.steps[step].day)
+    }
+
+    /// Whether the weight of the evidence depends on the prior, as it does once a report or a source is doubted.
+    pub fn leans_on_prior(&self) -> bool {
+        self.groups.len() > 1 || self.steps().iter().any(|step| step.credibility < 1.0)
     }
 
     /// Whether any counted item loses weight with age.
@@ -347,6 +358,11 @@ impl Model {
     }
 
     pub fn tally(&self) -> Tally<'_> {
-        Tally::new(self)
+        self.tally_at(self.counted, self.as_of)
+    }
+
+    /// The first `count` items, on `date`.
+    pub fn tally_at(&self, count: usize, date: Date) -> Tally<'_> {
+        Tally::new(self, count, day_number(date))
     }
 }

@@ -4,12 +4,13 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::model::TIE;
 use super::stages::{self, Observation, Trust};
-use super::{Belief, Log, Model};
-use crate::case::{ItemId, day_number};
+use super::{Belief, Log, Model, Step};
+use crate::case::ItemId;
 
 #[derive(Debug)]
 pub struct Tally<'a> {
     model: &'a Model,
+    count: usize,
     day: i32,
     /// For each group of sources: the product over its items, and that product after the doubt about it is mixed in.
     products: Vec<Log>,
@@ -68,10 +69,14 @@ impl<'t, 'a> Variation<'t, 'a> {
     }
 }
 
+/// On a tie, the earliest.
+fn best_supported(steps: impl Iterator<Item = usize>, support: impl Fn(usize) -> f64) -> Option<usize> {
+    steps.reduce(|best, next| if support(next) > support(best) + TIE { next } else { best })
+}
+
 impl<'a> Tally<'a> {
-    pub(super) fn new(model: &'a Model) -> Self {
-        let (day, log_prior) = (day_number(model.as_of()), model.prior_belief().logs());
-        let products = model.walk().products(model.steps().len(), day);
+    pub(super) fn new(model: &'a Model, count: usize, day: i32) -> Self {
+        let (products, log_prior) = (model.walk().products(count, day), model.prior_belief().logs());
         let mut mixed = products.clone();
         let mut total: Vec<Log> = log_prior.iter().map(|&ln| Log::new(ln)).collect();
         for (product, trust) in mixed.chunks_mut(model.k()).zip(&model.groups) {
@@ -79,17 +84,21 @@ impl<'a> Tally<'a> {
             total.iter_mut().zip(product).for_each(|(sum, factor)| *sum += *factor);
         }
         let (mut members, mut best) = (vec![Vec::new(); model.clusters().len()], vec![None; model.clusters().len()]);
-        for (index, step) in model.steps().iter().enumerate() {
+        for (index, step) in model.steps[..count].iter().enumerate() {
             if let Some(cluster) = step.cluster {
                 members[cluster].push(index);
                 best[cluster] = if step.leads { Some(index) } else { best[cluster] };
             }
         }
-        Self { model, day, products, mixed, total, members, best }
+        Self { model, count, day, products, mixed, total, members, best }
     }
 
     pub fn model(&self) -> &'a Model {
         self.model
+    }
+
+    pub fn steps(&self) -> &'a [Step] {
+        &self.model.steps[..self.count]
     }
 
     /// The product over a group's items, before the doubt about it.
@@ -128,12 +137,46 @@ impl<'a> Tally<'a> {
                 continue;
             };
             let left = self.members[cluster].iter().copied().filter(|member| gone.binary_search(member).is_err());
-            if let Some(heir) =
-                left.reduce(|best, next| if steps[next].support > steps[best].support + TIE { next } else { best })
-            {
+            if let Some(heir) = best_supported(left, |step| steps[step].support) {
                 variation.reweigh(heir, 1.0);
             }
         }
+        variation.belief()
+    }
+
+    /// The estimate if a source, whose steps these are, were trusted this much.
+    pub fn trusting(&self, voice: usize, own: &[usize], honest: f64) -> Option<Belief> {
+        let (model, steps) = (self.model, &self.model.steps);
+        let is_own = |step: usize| steps[step].voice == Some(voice);
+        let support = |step: usize| if is_own(step) { steps[step].credibility * honest } else { steps[step].support };
+        let mut variation = Variation::of(self);
+        // Trust counts toward support, so the source's clusters may have a new best.
+        let mut bests = HashMap::new();
+        for cluster in own.iter().filter_map(|&step| steps[step].cluster) {
+            bests.entry(cluster).or_insert_with(|| {
+                let (old, new) = (self.best[cluster], best_supported(self.members[cluster].iter().copied(), support));
+                for step in [old, new].into_iter().flatten().filter(|&step| old != new && !is_own(step)) {
+                    variation.reweigh(step, if Some(step) == new { 1.0 } else { model.echo_factor(step) });
+                }
+                new
+            });
+        }
+        let mut product = vec![Log::default(); model.k()];
+        for &step in own {
+            variation.reweigh(step, 0.0);
+            let overlap = if steps[step].cluster.is_some_and(|cluster| bests[&cluster] != Some(step)) {
+                model.echo_factor(step)
+            } else {
+                1.0
+            };
+            let age = self.ageing(step);
+            product
+                .iter_mut()
+                .zip(model.row(step))
+                .for_each(|(sum, &ln)| *sum += Log::new(ln).aged(age).shared(overlap));
+        }
+        Trust { honest, ..model.voices()[voice].trust }.mix(&mut product, model.prior_belief().logs());
+        variation.product(0).iter_mut().zip(product).for_each(|(sum, mixed)| *sum += mixed);
         variation.belief()
     }
 
@@ -162,12 +205,7 @@ impl<'a> Tally<'a> {
             item.source.as_ref().and_then(|name| model.voice_of(name)).map_or(0, |voice| model.voices()[voice].group);
         let mut variation = Variation::of(self);
         let mut overlap = 1.0;
-        if let Some(best) = model
-            .clusters()
-            .iter()
-            .position(|(name, _)| Some(name) == item.cluster.as_ref())
-            .and_then(|cluster| self.best[cluster])
-        {
+        if let Some(best) = item.cluster.as_ref().and_then(|name| self.best[model.clusters().get_index_of(name)?]) {
             let rival = &model.steps[best];
             let lead = credibility * model.groups[group].honest - rival.support;
             if lead > TIE || (lead >= -TIE && (model.as_of(), id) < (rival.date, rival.id)) {
@@ -194,7 +232,7 @@ impl<'a> Tally<'a> {
     /// The counted steps of each source.
     pub fn steps_by_voice(&self) -> Vec<Vec<usize>> {
         let mut steps = vec![Vec::new(); self.model.voices().len()];
-        for (index, step) in self.model.steps().iter().enumerate() {
+        for (index, step) in self.steps().iter().enumerate() {
             if let Some(voice) = step.voice {
                 steps[voice].push(index);
             }

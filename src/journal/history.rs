@@ -5,8 +5,10 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 
 use super::record::{Act, Estimate, Hash, Record, utc_date};
-use crate::case::{Case, Change, Delta};
+use crate::analysis::score::Scored;
+use crate::case::{Case, Change, Delta, Name};
 use crate::inference::{Belief, Model};
+use crate::text::{list, quote};
 use crate::{Error, Result, refuse};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -166,6 +168,54 @@ impl History {
         let previous = self.entries.get(entry.n.checked_sub(2)?)?;
         let belief = entry.before.as_ref().unwrap_or(&previous.after).belief()?;
         (belief.logs().len() == entry.delta.before.hypotheses.active().count()).then_some(belief)
+    }
+
+    /// A record, by its number, by the name that it was given, or as `now`.
+    pub fn find(&self, point: &str) -> Result<usize> {
+        let marks = &self.case.frame().marks;
+        match (point.trim().trim_start_matches('#').parse(), marks.iter().find(|(name, _)| name.is(point))) {
+            (Ok(n), _) | (_, Some((_, &n))) => self.entry(n).map(|entry| entry.n),
+            _ if point.eq_ignore_ascii_case("now") => Ok(self.len()),
+            _ => {
+                refuse!("no point in the trail is called {}", quote(point); "give {}", list(marks.keys().map(|name| quote(name)).chain(["a record's number".to_owned()])))
+            }
+        }
+    }
+
+    pub fn name_of(&self, n: usize) -> Option<&Name> {
+        self.case.frame().marks.iter().find(|(_, record)| **record == n).map(|(name, _)| name)
+    }
+
+    /// The latest named record before record `n`.
+    pub fn mark_before(&self, n: usize) -> Option<(&Name, usize)> {
+        self.case
+            .frame()
+            .marks
+            .iter()
+            .map(|(name, &record)| (name, record))
+            .filter(|&(_, record)| (1..n).contains(&record))
+            .max_by_key(|&(_, record)| record)
+    }
+
+    /// The history as it was when it had `n` records, for reading only.
+    #[must_use]
+    pub fn up_to(mut self, n: usize) -> Self {
+        self.entries.split_off(n.clamp(1, self.len())).iter().rev().for_each(|entry| self.case.rewind(&entry.delta));
+        Self { done: Vec::new(), undone: Vec::new(), ..self }
+    }
+
+    /// The case evaluated as it was at a record.
+    pub fn model_at(&self, n: usize) -> Result<Model> {
+        self.at(n).map(|(case, as_of)| Model::new(case, as_of))
+    }
+
+    /// The estimates recorded while the case was unresolved, scored against how it turned out.
+    pub fn recorded_scores(&self) -> Vec<Scored> {
+        let Some(resolution) = self.case.frame().resolution else { return Vec::new() };
+        let score = |entry: &Entry| {
+            Some(Scored::of(entry.as_of(), entry.delta.after.hypotheses.active(), &entry.after()?, resolution.truth))
+        };
+        self.entries.iter().filter(|entry| entry.delta.after.resolution.is_none()).filter_map(score).collect()
     }
 
     pub fn to_undo(&self) -> Option<usize> {

@@ -112,6 +112,10 @@ impl Journal {
         &self.history
     }
 
+    pub fn into_history(self) -> History {
+        self.history
+    }
+
     pub fn case(&self) -> &Case {
         self.history.case()
     }

@@ -179,7 +179,7 @@ fn or_none(value: Option<impl Display>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-fn frame_changes(old: &Frame, new: &Frame) -> Vec<String> {
+pub fn frame_changes(old: &Frame, new: &Frame) -> Vec<String> {
     if std::ptr::eq(old, new) {
         return Vec::new();
     }
@@ -189,7 +189,7 @@ fn frame_changes(old: &Frame, new: &Frame) -> Vec<String> {
         (old.notes != new.notes).then(|| "the case notes".to_owned()),
         arrow("the classification", &old.classification, &new.classification),
         (old.scale != new.scale).then(|| format!("the scale to {}", new.scale.name)),
-        arrow("the as-of date", as_of(old), as_of(new)),
+        arrow("the as-of date", as_of(old), as_of(new)).filter(|_| old.resolution == new.resolution),
         arrow("the half-life", or_none(old.half_life), or_none(new.half_life)),
     ];
     let percent = |value| Chance::of(value).brief();
@@ -205,6 +205,42 @@ fn frame_changes(old: &Frame, new: &Frame) -> Vec<String> {
     for (name, overlap) in new.clusters.iter().filter(|(name, overlap)| old.clusters.get(*name) != Some(overlap)) {
         parts.push(format!("set the overlap of {name} to {overlap}"));
     }
+    parts.extend(milestones(old, new));
+    parts
+}
+
+fn milestones(old: &Frame, new: &Frame) -> Vec<String> {
+    let name = |id| &new.hypotheses[id].name;
+    let mut parts = Vec::new();
+    for (name, overrides) in
+        new.alternatives.iter().filter(|(name, overrides)| old.alternatives.get(*name) != Some(overrides))
+    {
+        parts.push(format!("saved the alternative {}, with {}", quote(name), count(overrides.len(), "override")));
+    }
+    parts.extend(
+        old.alternatives
+            .keys()
+            .filter(|name| !new.alternatives.contains_key(*name))
+            .map(|name| format!("removed the alternative {}", quote(name))),
+    );
+    for gut in new.guts.iter().skip(old.guts.len()) {
+        parts.push(format!(
+            "recorded a gut estimate: {}",
+            list(gut.shares.iter().map(|(id, share)| format!("{} {share}", name(*id))))
+        ));
+    }
+    parts.extend(
+        new.marks
+            .iter()
+            .filter(|(name, n)| old.marks.get(*name) != Some(n))
+            .map(|(name, n)| format!("named #{n} {}", quote(name))),
+    );
+    parts.extend((old.resolution != new.resolution).then(|| match new.resolution {
+        Some(resolution) => {
+            format!("resolved the case: {} was true, on {}", name(resolution.truth), long_date(resolution.date))
+        }
+        None => "reopened the case".to_owned(),
+    }));
     parts
 }
 

@@ -52,7 +52,7 @@ pub fn effect(model: &Model, effect: &Effect, k: usize) -> String {
     let own = shift(model.name(k), effect.before.chance(k), effect.after.chance(k));
     match effect.before.p(k) - effect.previous.p(k) {
         drift if drift.abs() < 0.0005 => own,
-        drift => format!("{own} (ageing had added {} since the item before)", points(drift)),
+        drift => format!("{own} (ageing: {} beforehand)", points(drift)),
     }
 }
 
@@ -63,13 +63,21 @@ pub fn judgment(model: &Model, belief: &Belief, k: usize) -> String {
 
 /// The item's text, with the mark that a reader must not miss in front.
 pub fn headline(item: &Item) -> String {
-    let marking = if item.classification.is_empty() { String::new() } else { format!("({}) ", item.classification) };
     let outcome = match item.outcome {
         Outcome::Seen => "",
         Outcome::Absent => "NOT SEEN: ",
         Outcome::Pending => "WATCHING: ",
     };
-    format!("{marking}{outcome}{}", item.text)
+    format!("{}{outcome}{}", marking(item), item.text)
+}
+
+/// The item's text, behind its classification marking.
+pub fn marked_text(item: &Item) -> String {
+    format!("{}{}", marking(item), item.text)
+}
+
+fn marking(item: &Item) -> String {
+    if item.classification.is_empty() { String::new() } else { format!("({}) ", item.classification) }
 }
 
 /// One word for why an item is not in the estimate.

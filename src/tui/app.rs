@@ -131,6 +131,12 @@ impl App {
         let stamp = self.stamp();
         let desk = self.desk_mut()?;
         desk.editable()?;
+        if let Some(sandbox) = &mut desk.sandbox {
+            let done = sandbox.request(request, desk.journal.case(), stamp.today)?;
+            (desk.preview, desk.past) = (None, None);
+            self.say(Tone::Plain, done);
+            return Ok(());
+        }
         let (known, was_saved) = (desk.journal.history().len(), desk.journal.is_saved());
         if !was_saved {
             let _ = std::fs::create_dir_all(crate::files::folder_of(desk.journal.path()));
@@ -185,7 +191,12 @@ impl App {
     }
 
     pub(super) fn tick_interval(&self) -> Duration {
-        Duration::from_millis(250)
+        Duration::from_millis(if self.is_busy() { 15 } else { 250 })
+    }
+
+    /// Whether the screen is waiting for work in the background.
+    pub fn is_busy(&self) -> bool {
+        self.desk.as_ref().is_some_and(|desk| desk.scene().is_busy())
     }
 
     /// Does what time and other writers call for. True if the screen needs drawing.
@@ -193,6 +204,7 @@ impl App {
         let now = self.now();
         let Some(desk) = &mut self.desk else { return false };
         let (known, mut changed) = (desk.journal.history().len(), desk.journal.refresh());
+        changed |= desk.scene().poll(desk.journal.history());
         if desk.journal.history().len() == known && desk.real.as_of() != desk.journal.case().as_of(now.date()) {
             desk.settle(None, now.date());
             self.refresh_preview();

@@ -5,9 +5,11 @@ use std::rc::Rc;
 
 use jiff::civil::Date;
 
-use super::scene::{Memo, Scene, contains};
+use super::scene::{Findings, Memo, Scene, contains};
 use super::update::nudge::Nudge;
+use super::update::sandbox::Sandbox;
 use super::views::View;
+use crate::analysis::challenge::Part;
 use crate::analysis::subject;
 use crate::case::{HypId, Item, ItemId};
 use crate::inference::Model;
@@ -36,6 +38,26 @@ pub struct Ghost {
     pub scene: Rc<Scene>,
 }
 
+/// The pages of the Challenge view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Question {
+    RestsOn,
+    ChangeMyMind,
+    HowSure,
+    WhatNext,
+    Alternatives,
+    Outcome,
+}
+
+impl Question {
+    pub const ALL: [Self; 6] =
+        [Self::RestsOn, Self::ChangeMyMind, Self::HowSure, Self::WhatNext, Self::Alternatives, Self::Outcome];
+
+    pub fn label(self) -> &'static str {
+        ["Rests on", "Change my mind", "How sure", "What next", "Red cell", "Outcome"][self as usize]
+    }
+}
+
 #[derive(Debug)]
 pub struct Desk {
     pub journal: Journal,
@@ -46,6 +68,7 @@ pub struct Desk {
     pub past: Option<Past>,
     pub ghost: Option<Ghost>,
     pub nudge: Option<Nudge>,
+    pub sandbox: Option<Sandbox>,
 
     pub view: View,
     /// `None` is the row of priors.
@@ -57,6 +80,12 @@ pub struct Desk {
     pub by_contrast: bool,
     pub log_odds: bool,
     pub calendar: bool,
+    /// Whether the chart also shows what was believed at the time.
+    pub hindsight: bool,
+    /// The record that comparisons start from.
+    pub anchor: Option<usize>,
+    pub question: Question,
+    pub answer: Cursor,
     pub item_scroll: Cell<usize>,
     pub review_scroll: Cell<usize>,
     pub source: Cursor,
@@ -77,6 +106,11 @@ impl Desk {
             past: None,
             ghost: None,
             nudge: None,
+            sandbox: None,
+            hindsight: false,
+            anchor: None,
+            question: Question::RestsOn,
+            answer: Cursor::default(),
             view: View::Case,
             column: 0,
             follow: None,
@@ -100,7 +134,7 @@ impl Desk {
 
     /// The scene that changes apply to.
     pub fn present(&self) -> &Rc<Scene> {
-        &self.real
+        self.sandbox.as_ref().map_or(&self.real, |sandbox| &sandbox.scene)
     }
 
     /// As [`Self::present`], unless the user is looking at the past and would change something they cannot see.
@@ -142,7 +176,33 @@ impl Desk {
         place.or_else(|| rows.iter().position(Option::is_some)).unwrap_or(0)
     }
 
+    /// How many rows the Challenge view's page has, and what the selected one is about.
+    pub fn answers(&self) -> (usize, Option<Part>) {
+        let Some(Findings { challenge, alternatives, .. }) = self.scene().findings.get() else { return (0, None) };
+        let pick = |len: usize, part: &dyn Fn(usize) -> Option<Part>| {
+            (len, len.checked_sub(1).and_then(|last| part(self.answer.index.min(last))))
+        };
+        match self.question {
+            Question::RestsOn => {
+                pick(challenge.tornado.len(), &|row| Some(challenge.supports[challenge.tornado[row]].part.clone()))
+            }
+            Question::HowSure => pick(challenge.swings.len(), &|row| challenge.swings[row].item.map(Part::Item)),
+            Question::WhatNext => {
+                pick(challenge.indicators.len(), &|row| Some(Part::Item(challenge.indicators[row].id)))
+            }
+            Question::Alternatives => (alternatives.len(), None),
+            Question::ChangeMyMind | Question::Outcome => (0, None),
+        }
+    }
+
+    pub fn selected_part(&self) -> Option<Part> {
+        if self.view == View::Challenge { self.answers().1 } else { self.selection().map(Part::Item) }
+    }
+
     pub fn selection(&self) -> Option<ItemId> {
+        if self.view == View::Challenge {
+            return if let Some(Part::Item(id)) = self.answers().1 { Some(id) } else { None };
+        }
         let rows = self.rows();
         rows.get(self.row_index(&rows)).copied().flatten()
     }
@@ -180,6 +240,7 @@ impl Desk {
     pub fn settle(&mut self, model: Option<Model>, today: Date) {
         self.real = model.map_or_else(|| Scene::of(self.journal.case().clone(), today), Scene::new);
         self.preview = None;
+        self.sandbox.iter_mut().for_each(|sandbox| sandbox.rebuild(self.journal.case(), today));
         if self.selected.is_some_and(|id| self.scene().case().get(id).is_none()) {
             self.selected = self.scene().listing().last().copied();
         }

@@ -57,6 +57,15 @@ impl Key {
         }
     }
 
+    /// As the footer shows it.
+    pub fn symbol(self) -> String {
+        let arrows = [(KeyCode::Left, "←"), (KeyCode::Right, "→"), (KeyCode::Up, "↑"), (KeyCode::Down, "↓")];
+        arrows
+            .iter()
+            .find(|(code, _)| !self.ctrl && *code == self.code)
+            .map_or_else(|| self.to_string(), |(_, arrow)| (*arrow).to_owned())
+    }
+
     pub fn event(self) -> KeyEvent {
         KeyEvent::new(self.code, if self.ctrl { KeyModifiers::CONTROL } else { KeyModifiers::NONE })
     }

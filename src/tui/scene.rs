@@ -4,15 +4,21 @@ use std::cell::{OnceCell, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use jiff::civil::Date;
 
-use crate::analysis::Contrast;
+use super::job::Job;
+use crate::analysis::band::{Band, Ribbon, Sampling};
+use crate::analysis::challenge::Challenge;
 use crate::analysis::curve::{Axis, Curve};
+use crate::analysis::score::{self, Scorecard, Scored};
 use crate::analysis::sources::SourceStanding;
 use crate::analysis::watch::{self, Concern};
-use crate::case::{Case, Item, ItemId};
+use crate::analysis::{Contrast, tipping};
+use crate::case::{Case, Chance, Item, ItemId, Name};
 use crate::inference::{Belief, Model, Standing};
+use crate::journal::History;
 
 /// Remembers the last value asked for.
 #[derive(Debug)]
@@ -35,9 +41,42 @@ impl<Key: PartialEq, Value: ?Sized> Memo<Key, Value> {
     }
 }
 
+/// What the Challenge view shows, apart from the band.
+#[derive(Debug)]
+pub struct Findings {
+    pub challenge: Challenge,
+    /// The posterior at each of a range of priors for the leader.
+    pub by_prior: Vec<(f64, Belief)>,
+    pub alternatives: Vec<(Name, crate::Result<Model>)>,
+    pub card: Option<Scorecard>,
+}
+
+impl Findings {
+    fn of(model: &Model, recorded: Vec<Scored>, cancel: &AtomicBool) -> Option<Self> {
+        let challenge = Challenge::of(model);
+        let at = |n: i32| {
+            // The priors crowd toward the ends, where the curve is steepest.
+            let prior = Chance { log_odds: f64::from(n) * 0.4 };
+            (!cancel.load(Ordering::Relaxed))
+                .then(|| Some((prior.p(), tipping::with_prior(model, model.posterior().leader(), prior)?)))
+        };
+        let by_prior = (-16..=16).map(at).collect::<Option<Vec<_>>>()?.into_iter().flatten().collect();
+        Some(Self {
+            card: Scorecard::of(model, &challenge.supports, recorded),
+            challenge,
+            by_prior,
+            alternatives: score::alternatives(model),
+        })
+    }
+}
+
 #[derive(Debug)]
 pub struct Scene {
     model: Arc<Model>,
+    pub band: Job<Band>,
+    /// The band at earlier steps, for the chart.
+    pub ribbon: Job<Ribbon>,
+    pub findings: Job<Findings>,
     rows: Memo<(String, bool), [Option<ItemId>]>,
     curve: Memo<Axis, Curve>,
     without: Memo<usize, Option<Belief>>,
@@ -56,8 +95,24 @@ impl Deref for Scene {
 
 impl Scene {
     pub fn new(model: Model) -> Rc<Self> {
-        let (rows, curve, without, sources, review, pending) = Default::default();
-        Rc::new(Self { model: Arc::new(model), rows, curve, without, sources, review, pending })
+        let (band, ribbon, findings, rows, curve, without, sources, review, pending) = Default::default();
+        Rc::new(Self { model: Arc::new(model), band, ribbon, findings, rows, curve, without, sources, review, pending })
+    }
+
+    /// Starts the jobs that a view has asked for. True if a result has arrived.
+    pub fn poll(&self, history: &History) -> bool {
+        let model = || self.model.clone();
+        let band =
+            self.band.poll(|| with(model(), |model, cancel| Band::of(&model.tally(), Sampling::default(), cancel)));
+        let findings = self.findings.poll(|| {
+            let recorded = history.recorded_scores();
+            with(model(), |model, cancel| Findings::of(model, recorded, cancel))
+        });
+        band | findings | self.ribbon.poll(|| with(model(), Ribbon::of))
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.band.is_busy() || self.ribbon.is_busy() || self.findings.is_busy()
     }
 
     pub fn of(case: Case, today: Date) -> Rc<Self> {
@@ -124,4 +179,8 @@ fn matches(id: ItemId, item: &Item, filter: &str) -> bool {
     let mut texts =
         [&item.text, &item.notes, &item.rationale, &item.classification].into_iter().map(String::as_str).chain(names);
     texts.any(|text| contains(text, filter)) || (filter.starts_with('e') && filter[1..].parse() == Ok(id.index() + 1))
+}
+
+fn with<T>(model: Arc<Model>, work: impl FnOnce(&Model, &AtomicBool) -> T) -> impl FnOnce(&AtomicBool) -> T {
+    move |cancel| work(&model, cancel)
 }

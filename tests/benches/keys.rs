@@ -13,11 +13,13 @@ use crate::{Bench, percentile};
 const SCRIPTS: &[(&str, &str)] = &[
     ("Case", "kkkkjj<PageUp><PageUp><PageDown>gGlhfLLTT"),
     ("Matrix", "2kkkjjlh<PageUp>gGskjs1"),
+    ("Challenge", "3jjj<PageDown>Glljjljlll1"),
     ("Watch", "4gjjjk<PageDown>G1"),
     ("Sources", "5jjjjkGg1"),
     ("Trail", "8kkkkj<PageUp>gG1"),
     ("Typing", "aConvoy seen<Enter>60<Enter>40<Enter>50<Esc>y/depot<Esc>"),
     ("Edits", "G+-+jx<Enter>uUu2<Enter>45%<Enter>u1"),
+    ("What if", "G k +j<Esc>t"),
 ];
 
 /// Milliseconds for each key: handling it, drawing, comparing with the last frame and encoding the difference.
@@ -39,6 +41,9 @@ fn row(label: &str, path: &Path, rounds: usize) {
     let mut driver = Driver::file(path);
     driver.resize(160, 48).draw();
     let cell = |(_, keys): &(&str, &str)| {
+        // Work in the background finishes first, so that the keys are timed on full screens.
+        driver.press(&keys[..1]);
+        driver.press(if keys.starts_with('a') { "<Esc>" } else { "1" });
         let times = time(&mut driver, keys, rounds);
         format!("{:.1} / {:.1}", percentile(&times, 0.5), percentile(&times, 0.99))
     };

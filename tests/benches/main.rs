@@ -9,6 +9,8 @@ mod cases;
 #[path = "../suite/common/driver.rs"]
 mod driver;
 mod keys;
+mod numpy;
+mod process;
 
 use std::path::PathBuf;
 
@@ -65,7 +67,7 @@ fn main() {
         seed: std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap()),
     };
     type Section = (&'static str, fn(&Bench));
-    let sections: &[Section] = &[("keys", keys::run)];
+    let sections: &[Section] = &[("numpy", numpy::run), ("keys", keys::run)];
     for (_, run) in sections.iter().filter(|(name, _)| everything || arguments.iter().any(|argument| argument == name))
     {
         run(&bench);

@@ -2,12 +2,14 @@
 
 mod read;
 mod shape;
+mod write;
 
 use std::path::Path;
 
 pub use read::read;
 use ron::extensions::Extensions;
 use serde::de::DeserializeOwned;
+pub use write::write;
 
 use crate::{Error, Result, files};
 

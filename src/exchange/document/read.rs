@@ -1,5 +1,6 @@
 //! From a document's keys to a case's parts, naming every bad value and its place.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use jiff::civil::Date;
@@ -8,8 +9,8 @@ use super::Syntax;
 use super::shape::{self, Pairs, Value};
 use crate::case::entry::{self, Typed, optional};
 use crate::case::{
-    self, Assessment, Case, Days, Field, Frame, Grade, HypId, Hypotheses, Hypothesis, Item, Name, Prob, Ratio, Role,
-    Scale, Source, Thresholds, read_date,
+    self, Assessment, Case, Change, Days, Field, Frame, Grade, Gut, HypId, Hypotheses, Hypothesis, Item, Name, Prob,
+    Ratio, Resolution, Role, Scale, Source, Thresholds, read_date,
 };
 use crate::exchange::{Incoming, Reading, Row};
 use crate::text::quote;
@@ -29,7 +30,9 @@ pub fn read(text: &str, syntax: Syntax, reading: &Reading) -> Result<Incoming> {
         }
     }
     Error::all(errors)?;
-    Ok(Incoming { frame, rows, notes: Vec::new() })
+    let mut incoming = Incoming { frame, rows, notes: Vec::new() };
+    add_judgments(&document, &mut incoming, date)?;
+    Ok(incoming)
 }
 
 /// Values that are read together. A number is a fraction, whatever the strings beside it are.
@@ -72,28 +75,93 @@ fn frame(document: &shape::Case, reading: &Reading) -> Result<Frame> {
     frame.notes = document.notes.text().trim().to_owned();
     frame.as_of = parsed("as_of", &document.as_of, |text| read_date(text, reading.today))?;
     frame.half_life = parsed("half_life_days", &document.half_life_days, Days::parse)?;
-    let values = probs(document.grades.0.iter().map(|(grade, value)| (grade.as_str(), value)), scale)
+    weigh(&mut frame, &document.grades, &document.sources, &document.clusters)?;
+    Ok(frame)
+}
+
+/// Sets what grades are worth, and how sources and clusters are judged.
+fn weigh(frame: &mut Frame, grades: &Pairs, sources: &[shape::Source], clusters: &[shape::Cluster]) -> Result<()> {
+    let values = probs(grades.0.iter().map(|(grade, value)| (grade.as_str(), value)), &frame.scale)
         .map_err(|error| error.at("grades"))?;
-    for ((grade, _), value) in document.grades.0.iter().zip(values) {
+    for ((grade, _), value) in grades.0.iter().zip(values) {
         value
             .map_or(Ok(()), |value| frame.grades.set(Grade::parse(grade)?, value.mid()))
             .map_err(|error| error.at("grades"))?;
     }
-    for declared in &document.sources {
-        let source = source(declared, &frame).map_err(|error| error.at(format!("source {}", quote(&declared.name))))?;
-        if Arc::make_mut(&mut frame.sources).insert(Name::parse(&declared.name)?, source).is_some() {
-            refuse!("the source {} is declared twice", quote(&declared.name); "keep one");
-        }
+    let mut seen = HashSet::new();
+    let mut declare = |kind: &'static str, name: &str| match Name::parse(name)? {
+        name if seen.insert((kind, name.clone())) => Ok(name),
+        name => refuse!("the {kind} {} is declared twice", quote(&name); "keep one"),
+    };
+    for declared in sources {
+        let source = source(declared, frame).map_err(|error| error.at(format!("source {}", quote(&declared.name))))?;
+        Arc::make_mut(&mut frame.sources).insert(declare("source", &declared.name)?, source);
     }
-    for cluster in &document.clusters {
-        let overlap = prob("overlap", &cluster.overlap, scale)
+    for cluster in clusters {
+        let overlap = prob("overlap", &cluster.overlap, &frame.scale)
             .map_err(|error| error.at(format!("cluster {}", quote(&cluster.name))))?;
-        let overlap = overlap.unwrap_or_else(|| Prob::computed(1.0, 1.0));
-        if Arc::make_mut(&mut frame.clusters).insert(Name::parse(&cluster.name)?, overlap).is_some() {
-            refuse!("the cluster {} is declared twice", quote(&cluster.name); "keep one");
+        Arc::make_mut(&mut frame.clusters)
+            .insert(declare("cluster", &cluster.name)?, overlap.unwrap_or_else(|| Prob::computed(1.0, 1.0)));
+    }
+    Ok(())
+}
+
+/// An estimate over the hypotheses in play, as their priors.
+fn estimate(pairs: &Pairs, frame: &Frame) -> Result<Hypotheses> {
+    let shares = probs(pairs.0.iter().map(|(name, value)| (name.as_str(), value)), &frame.scale)?;
+    let mut stated = frame.hypotheses.with_priors(std::iter::repeat(None));
+    hypothesis_ids(pairs, frame)?.into_iter().zip(shares).for_each(|(id, share)| stated[id].prior = share);
+    stated.check().map(|()| stated)
+}
+
+/// Reads the parts that refer to items, and so come after them.
+fn add_judgments(document: &shape::Case, incoming: &mut Incoming, date: Date) -> Result<()> {
+    if let Some(truth) = parsed("truth", &document.truth, |name| incoming.frame.hypotheses.find(name))? {
+        let date = incoming
+            .frame
+            .as_of
+            .ok_or_else(|| Error::new("a case with a truth needs as_of, the date on which it was resolved"))?;
+        incoming.frame.resolution = Some(Resolution { truth, date });
+    }
+    if document.gut.is_empty() && document.alternatives.is_empty() {
+        return Ok(());
+    }
+    let case = incoming.case()?;
+    for given in &document.gut {
+        let date = parsed("gut: date", &given.date, |text| read_date(text, date))?.unwrap_or(date);
+        let mut gut = Gut::new(&case, date, &estimate(&given.estimate, case.frame()).map_err(|error| error.at("gut"))?);
+        gut.after =
+            parsed("gut: after", &given.after, |text| if text == "prior" { Ok(None) } else { text.parse().map(Some) })?
+                .unwrap_or(gut.after);
+        Arc::make_mut(&mut incoming.frame.guts).push(gut);
+    }
+    for given in &document.alternatives {
+        let overrides =
+            overrides(given, &case).map_err(|error| error.at(format!("alternative {}", quote(&given.name))))?;
+        if Arc::make_mut(&mut incoming.frame.alternatives).insert(Name::parse(&given.name)?, overrides).is_some() {
+            refuse!("the alternative {} is declared twice", quote(&given.name); "keep one");
         }
     }
-    Ok(frame)
+    Ok(())
+}
+
+fn overrides(given: &shape::Alternative, main: &Case) -> Result<Vec<Change>> {
+    let mut frame = main.frame().clone();
+    if !given.priors.0.is_empty() {
+        frame.hypotheses = estimate(&given.priors, &frame)?;
+    }
+    frame.half_life = parsed("half_life_days", &given.half_life_days, Days::parse)?.or(frame.half_life);
+    weigh(&mut frame, &given.grades, &given.sources, &given.clusters)?;
+    let mut case = main.reframed(frame);
+    for replacement in &given.evidence {
+        let id = replacement.id.parse()?;
+        case.put(
+            id,
+            Some(row(&replacement.item, main.frame(), main.item(id)?.date).map_err(|error| error.at(id))?.item),
+        );
+    }
+    given.off.iter().try_for_each(|id| case.apply(Change::Retract(id.parse()?)).map(drop))?;
+    Ok(main.overrides_to(&case))
 }
 
 fn hypotheses(listed: &[shape::Hypothesis], scale: &Scale) -> Result<Hypotheses> {

@@ -33,9 +33,25 @@ keys!(Case {
     sources: Vec<Source>,
     clusters: Vec<Cluster>,
     evidence: Vec<Item>,
+    gut: Vec<Gut>,
+    alternatives: Vec<Alternative>,
+    truth: Value,
 });
 keys!(Hypothesis { name: String, prior: Value, status: Value, warn_above: Value, warn_below: Value });
 keys!(Source { name: String, grade: Value, trust: Value, pushes: Value });
+keys!(Gut { estimate: Pairs, date: Value, after: Value });
+// Whatever an alternative lists takes the place of its namesake in the main assessment.
+keys!(Alternative {
+    name: String,
+    priors: Pairs,
+    half_life_days: Value,
+    grades: Pairs,
+    sources: Vec<Source>,
+    clusters: Vec<Cluster>,
+    off: Vec<String>,
+    evidence: Vec<Override>,
+});
+keys!(Override { id: String, item: Item });
 keys!(Cluster { name: String, overlap: Value });
 keys!(Reading { said: Value, sensor: Value, hit: Value, false_alarm: Value });
 keys!(Item {

@@ -22,9 +22,9 @@ pub fn read_priors(
     scale: &Scale,
     submit: impl Fn(&Hypotheses) -> Submit,
 ) -> Result<Submit> {
-    let (active, mut new): (Vec<HypId>, _) = (old.active().collect(), old.clone());
+    let active: Vec<HypId> = old.active().collect();
     let priors = answers.probs(active.iter().map(|&id| old[id].prior.as_ref()).enumerate(), scale);
-    active.iter().zip(priors).for_each(|(&id, prior)| new[id].prior = prior);
+    let mut new = old.with_priors(priors);
     let Err(unbalanced) = new.check() else {
         let shares = new.prior().into_iter().enumerate().filter(|&(k, _)| new[active[k]].prior.is_none());
         shares.for_each(|(k, share)| answers.note(k, format!("{}, from what is left", Chance::of(share).brief())));

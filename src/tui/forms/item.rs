@@ -317,7 +317,7 @@ pub fn cluster(app: &mut App) -> Result<()> {
         let members: Vec<ItemId> = others.into_iter().flatten().chain([id]).collect();
         let new_overlap = answers.prob(1, overlap.as_ref(), &scene.case().frame().scale);
         let change = match answers.read(2, |text| optional(text, Name::parse)).flatten() {
-            Some(name) if members.len() == 1 && !scene.clusters().iter().any(|(known, _)| *known == name) => {
+            Some(name) if members.len() == 1 && !scene.clusters().contains_key(&name) => {
                 refuse!("a cluster needs another item"; "name one, such as E3")
             }
             Some(name) => Change::gather(&name, new_overlap, &members),

@@ -6,6 +6,7 @@ mod form;
 pub mod hypotheses;
 pub mod item;
 mod keys;
+pub mod milestones;
 pub mod readings;
 pub mod source;
 pub mod start;

@@ -1,9 +1,11 @@
 //! From an event to a change of state.
 
+pub mod challenging;
 pub mod items;
 pub mod moving;
 pub mod nudge;
 pub mod opening;
+pub mod sandbox;
 pub mod watching;
 
 use crossterm::event::{Event, KeyCode, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};

@@ -2,7 +2,7 @@
 
 use tui_input::Input;
 
-use super::{opening, watching};
+use super::{challenging, opening, sandbox, watching};
 use crate::Result;
 use crate::tui::app::{App, Tone};
 use crate::tui::modes::Mode;
@@ -20,6 +20,7 @@ pub fn step(app: &mut App, by: isize) -> Result<()> {
     };
     match desk.view {
         View::Sources => desk.source.index = moved(desk.source.index, by, desk.scene().voices().len()),
+        View::Challenge => desk.answer.index = moved(desk.answer.index, by, desk.answers().0),
         View::Trail => {
             let records = desk.records();
             if let Some(&record) =
@@ -61,6 +62,8 @@ pub fn click(app: &mut App, hit: Hit) -> Result<()> {
             show(app, View::Trail)?;
             app.desk_mut()?.go_to_record(record);
         }
+        Hit::Question(question) => return challenging::ask(app, question),
+        Hit::Answer(index) => app.desk_mut()?.answer.index = index,
         Hit::Key(_) | Hit::Field(_) => {}
     }
     Ok(())
@@ -96,6 +99,9 @@ pub fn back(app: &mut App) -> Result<()> {
     if !desk.filter.is_empty() {
         desk.filter.clear();
     } else if desk.past.take().is_none() && desk.ghost.take().is_none() {
+        if desk.sandbox.is_some() {
+            return sandbox::leave_then(app, |_| Ok(()));
+        }
         desk.view = View::Case;
     }
     Ok(())

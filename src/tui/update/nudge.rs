@@ -31,7 +31,7 @@ pub fn stepped(case: &Case, item: Option<ItemId>, hypothesis: HypId, up: bool) -
         let prior = hypotheses[hypothesis].prior.clone().unwrap_or_else(|| Prob::computed(share, share));
         hypotheses.insert(hypothesis, prior.nudged(up));
         // Every prior is named, so that this change can stand for the whole run.
-        return Ok(Change::all(hypotheses.active().map(|id| Change::Prior(id, hypotheses[id].prior.clone()))));
+        return Ok(hypotheses.priors_as_change());
     };
     let assessment = &case.item(id)?.assessment;
     let edit = match assessment.likelihood(hypothesis) {

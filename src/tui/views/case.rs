@@ -14,13 +14,13 @@ use crate::tui::desk::Desk;
 use crate::tui::widgets::Painter;
 
 pub fn top_height(area: Rect) -> u16 {
-    share(area.height, 42).clamp(10, 24).min(area.height.div_ceil(2))
+    share(area.height, 46).clamp(10, 24).min(area.height.div_ceil(2))
 }
 
 pub fn draw(painter: &mut Painter, area: Rect, app: &App, desk: &Desk) {
     let [top, rest] = split_top(area, top_height(area));
     let [table, bottom] = split_off(rest, share(area.height, 20).clamp(4, 9).min(rest.height / 2));
-    let [left, right] = split_left(bottom, share(bottom.width, 56));
+    let [left, right] = split_left(bottom, share(bottom.width, if bottom.width < 100 { 56 } else { 50 }));
     estimate::draw(painter, top, app, desk);
     evidence::draw(painter, table, app, desk);
     detail(painter, left, app, desk);

@@ -22,12 +22,23 @@ pub fn header(painter: &mut Painter, area: Rect, app: &App, desk: &Desk) -> Rect
     let state = match () {
         () if desk.journal.damage().is_some() => Span::styled("DAMAGED", theme.error()),
         () if desk.preview.is_some() => Span::styled("preview", theme.caution()),
+        () if desk.sandbox.is_some() => Span::styled("what-if", theme.caution()),
         () if desk.journal.is_saved() => Span::styled("saved", theme.muted()),
         () => Span::styled("scratch", theme.muted()),
     };
     let left = painter.right(
         Painter::row(inside, 0),
-        [Span::styled(format!("  as of {} · ", long_date(scene.as_of())), theme.muted()), state],
+        [
+            Span::styled(
+                format!(
+                    "  {} {} · ",
+                    if frame.resolution.is_some() { "resolved" } else { "as of" },
+                    long_date(scene.as_of())
+                ),
+                theme.muted(),
+            ),
+            state,
+        ],
     );
     let marking = (!frame.classification.is_empty())
         .then(|| Span::styled(format!("{} · ", frame.classification), theme.caution().bold()));
@@ -67,6 +78,18 @@ fn banners(desk: &Desk, app: &App) -> Vec<(String, Style)> {
         let time = trail::time(entry, app.now().time_zone(), "%-d %b %Y %H:%M");
         banners.push((
             format!("THE PAST: as it stood at record {}, {time}. Esc comes back.", entry.n),
+            app.theme.unreal(),
+        ));
+    }
+    if let Some(sandbox) = desk.sandbox.as_ref().filter(|_| desk.past.is_none()) {
+        let label = sandbox
+            .name
+            .as_ref()
+            .map_or_else(|| "WHAT IF".to_owned(), |name| format!("ALTERNATIVE {}", crate::text::quote(name)));
+        let (k, hint) = (desk.followed(&desk.real), |name| app.keymap.hint(name));
+        let real = format!("really {} {}", desk.real.name(k), desk.real.posterior().chance(k));
+        banners.push((
+            format!("{label} · {real} · {} apply  {} save  Esc leave", hint("apply"), hint("save-alternative")),
             app.theme.unreal(),
         ));
     }
@@ -130,7 +153,7 @@ pub fn footer(painter: &mut Painter, area: Rect, app: &App) {
     let mut hints = hints(app);
     // The last three say how to find everything else, so the ones before them give way.
     while hints.len() > 3
-        && hints.iter().map(|(key, label)| key.to_string().width() + label.width() + 3).sum::<usize>()
+        && hints.iter().map(|(key, label)| key.symbol().width() + label.width() + 3).sum::<usize>()
             > usize::from(rest.width) + 2
     {
         hints.remove(hints.len() - if app.modes.is_empty() { 4 } else { 2 });
@@ -138,7 +161,7 @@ pub fn footer(painter: &mut Painter, area: Rect, app: &App) {
     for (key, label) in hints {
         let after = painter.spans(
             rest,
-            [Span::styled(key.to_string(), theme.accent()), Span::styled(format!(" {label}"), theme.muted())],
+            [Span::styled(key.symbol(), theme.accent()), Span::styled(format!(" {label}"), theme.muted())],
         );
         painter.clickable(Rect { width: rest.width.saturating_sub(after.width), ..rest }, Hit::Key(key));
         rest = Painter::beyond(after, 2);

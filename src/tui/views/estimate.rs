@@ -6,17 +6,22 @@ use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
 use super::{View, chrome, share, split_left, split_off};
-use crate::analysis::curve::{Axis, Curve, leading};
+use crate::analysis::band::Band;
+use crate::analysis::curve::{Axis, Curve, count_before, leading};
 use crate::analysis::watch::Threshold;
 use crate::case::{Chance, Role};
 use crate::inference::Belief;
+use crate::journal::Entry;
+use crate::report::challenge;
 use crate::tui::app::App;
 use crate::tui::desk::Desk;
 use crate::tui::scene::Scene;
 use crate::tui::widgets::{Chart, Hit, Level, Painter, Series, bar};
 
 pub fn draw(painter: &mut Painter, area: Rect, app: &App, desk: &Desk) {
-    let [left, right] = split_left(area, share(area.width, 40).clamp(40, 56).min(area.width / 2));
+    // Wide enough for the longest name beside the longest word, so that it holds still as the estimate moves.
+    let names = desk.scene().case().hypotheses().names().iter().map(|name| name.width()).max().unwrap_or(0).min(20);
+    let [left, right] = split_left(area, share(area.width, 33).clamp(names as u16 + 33, 56).min(area.width / 2));
     hypotheses(painter, left, app, desk);
     chart(painter, right, desk);
 }
@@ -29,6 +34,12 @@ fn remarks(painter: &Painter, app: &App, desk: &Desk) -> Vec<(String, Style)> {
     remarks.extend(
         drafts.map(|name| (format!("Draft: {name} ({} to go on)", app.keymap.hint("add-hypothesis")), theme.caution())),
     );
+    if let Some((band, leader)) = band(desk).map(|band| (band, scene.posterior().leader())) {
+        remarks.push((
+            format!("{} leads in {} of draws.", scene.name(leader), Chance::of(band.leads[leader]).brief()),
+            theme.muted(),
+        ));
+    }
     if let Some((id, step)) = desk
         .selection()
         .filter(|_| desk.preview.is_none() && desk.view == View::Case)
@@ -48,6 +59,13 @@ pub fn hypotheses(painter: &mut Painter, area: Rect, app: &App, desk: &Desk) {
     let (theme, scene) = (painter.theme, desk.scene());
     let (inside, posterior, remarks) =
         (painter.panel(area, "Hypotheses"), scene.posterior(), remarks(painter, app, desk));
+    if let Some((band, k)) = band(desk).map(|band| (band, desk.followed(scene))) {
+        painter.aside(
+            area,
+            "Hypotheses",
+            &format!("{} band {}", theme.marker(scene.active()[k]), challenge::span(band.low[k], band.high[k])),
+        );
+    }
     let (height, k) = (usize::from(inside.height), scene.k());
     let pressing = remarks.iter().filter(|(_, style)| *style != theme.muted()).count();
     // Each gets a spare row, two rows or one, as space allows. Past that, only the leaders are listed.
@@ -126,12 +144,71 @@ pub fn series(axis: &Axis, curve: &Curve, chance: impl Fn(&Belief) -> Chance) ->
 /// The curve to compare the shown one with, and what to call it.
 fn comparison(desk: &Desk) -> Option<(&Scene, &str)> {
     match (&desk.preview, &desk.ghost) {
+        _ if desk.sandbox.is_some() && desk.past.is_none() => Some((&desk.real, "real")),
         (Some(preview), _) => {
             (preview.case().next_id() == desk.present().case().next_id()).then_some((desk.present(), "as saved"))
         }
         (None, Some(ghost)) if desk.past.is_none() => Some((&ghost.scene, &ghost.label)),
         (None, _) => None,
     }
+}
+
+/// What else is known about the followed hypothesis: its band, the analyst's gut, and what was believed at the time.
+fn overlays(chart: &mut Chart, legend: &mut Vec<String>, painter: &Painter, desk: &Desk, axis: &Axis, along: &Scene) {
+    let (scene, theme) = (desk.scene(), painter.theme);
+    let (k, id) = (desk.followed(scene), scene.active()[desk.followed(scene)]);
+    if let Some((band, ribbon)) = band(desk).and_then(|band| Some((band, scene.ribbon.get()?))) {
+        let x = |count: usize, date| {
+            axis.x_of(
+                count.checked_sub(1).and_then(|last| along.step_of(scene.steps()[last].id)).map_or(0, |step| step + 1),
+                date,
+            )
+        };
+        for (count, date, band) in ribbon.0.iter().map(|(count, date, band)| (*count, *date, band)) {
+            let x = if count == 0 { 0.0 } else { x(count, date) };
+            chart.band.extend(chart.band.last().filter(|_| desk.calendar).map(|&(_, low, high)| (x, low, high)));
+            chart.band.push((x, band.low[k], band.high[k]));
+        }
+        chart.band.push((1.0, band.low[k], band.high[k]));
+        chart.band_style = theme.hypothesis(id).dim();
+    }
+    let guts = scene.case().frame().guts.iter().filter(|gut| gut.date <= scene.as_of());
+    let guts: Vec<(f64, Chance)> =
+        guts.filter_map(|gut| Some((axis.x_of(count_before(along, gut), gut.date), Chance::of(gut.p(id)?)))).collect();
+    if !guts.is_empty() {
+        // Elsewhere the marks alone keep the chart plain.
+        let line = if desk.view == View::Challenge { guts.clone() } else { Vec::new() };
+        chart.series.push(Series { line, marks: guts, marker: '◇', style: Style::reset(), dotted: true });
+        legend.push("◇ gut".to_owned());
+    }
+    if desk.hindsight {
+        let entries = &desk.journal.history().entries()[..desk.record()];
+        let believed = |entry: &Entry| {
+            // By item, a belief belongs to the item whose logging led to it.
+            let newest = entry
+                .delta
+                .items
+                .iter()
+                .filter(|item| item.before.is_none())
+                .filter_map(|item| along.step_of(item.id))
+                .max();
+            let count = newest.map(|step| step + 1).or((entry.n == 1 || desk.calendar).then_some(0))?;
+            Some((
+                axis.x_of(count, entry.as_of()),
+                entry.after()?.chance(entry.delta.after.hypotheses.active().position(|active| active == id)?),
+            ))
+        };
+        let mut line: Vec<(f64, Chance)> =
+            entries.iter().step_by(entries.len().div_ceil(400)).filter_map(believed).collect();
+        line.sort_by(|a, b| a.0.total_cmp(&b.0));
+        chart.series.push(Series { marks: line.clone(), line, marker: '×', style: Style::reset(), dotted: true });
+        legend.push("× at the time".to_owned());
+    }
+}
+
+/// The band, once it is ready. It is not drawn for a preview, which the next key would make stale.
+fn band(desk: &Desk) -> Option<&Band> {
+    desk.preview.is_none().then(|| desk.scene().band.get()).flatten().filter(|band| band.draws > 0)
 }
 
 pub fn chart(painter: &mut Painter, area: Rect, desk: &Desk) {
@@ -169,6 +246,7 @@ pub fn chart(painter: &mut Painter, area: Rect, desk: &Desk) {
         chart.series.insert(chart.series.len() - 1, Series { style: Style::reset(), ..ghost });
         legend.push(format!("··· {label}"));
     }
+    overlays(&mut chart, &mut legend, painter, desk, &axis, fuller);
     let level = |level: &Threshold| Level { at: Chance::of(level.level), style: theme.hypothesis(level.id) };
     chart.levels = Threshold::all(scene.case().hypotheses()).iter().map(level).collect();
     let coming = desk.preview.as_ref().and_then(|preview| {

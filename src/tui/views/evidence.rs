@@ -174,8 +174,11 @@ pub fn draw(painter: &mut Painter, area: Rect, app: &App, desk: &Desk) {
         } else {
             theme.muted()
         };
-        painter
-            .right(Painter::row(inside, index - visible.start + 1), [Span::styled(words::standing(standing), style)]);
+        let is_switched_off = standing == Standing::Retracted
+            && desk.sandbox.is_some()
+            && rows[index].is_some_and(|id| desk.real.standing(id) != standing);
+        let word = if is_switched_off { "switched off" } else { words::standing(standing) };
+        painter.right(Painter::row(inside, index - visible.start + 1), [Span::styled(word, style)]);
     }
     if rows.len() == 1 {
         painter.placeholder(Painter::below(inside, 2), &empty_advice(app, desk));

@@ -52,8 +52,9 @@ fn table(painter: &mut Painter, area: Rect, app: &App, desk: &Desk, editing: boo
     let (theme, scene, inside) = (painter.theme, desk.scene(), painter.panel(area, "Matrix"));
     // While a cell is being typed, its row stays where it is.
     let rows = if editing { desk.present() } else { scene }.rows(&desk.filter, desk.by_contrast);
-    let (selected, [list, total]) = (desk.row_index(&rows), split_off(inside, 1));
+    let (selected, [list, _]) = (desk.row_index(&rows), split_off(inside, 1));
     let visible = window(&desk.item_scroll, selected, rows.len(), usize::from(list.height).saturating_sub(1));
+    let total = Painter::row(inside, visible.len() + 1);
     let order = if desk.by_contrast { "the most telling first" } else { "by date" };
     painter.aside(area, "Matrix", &format!("{} · {order}", evidence::tally(desk, rows.len() - 1)));
 
@@ -116,7 +117,7 @@ fn table(painter: &mut Painter, area: Rect, app: &App, desk: &Desk, editing: boo
     }
     totals(painter, total, scene.posterior(), shown.zip(places[2..].iter().copied()), places[1]);
     if rows.len() == 1 {
-        painter.placeholder(Painter::below(list, 2), &evidence::empty_advice(app, desk));
+        painter.placeholder(Painter::below(list, 3), &evidence::empty_advice(app, desk));
     }
 }
 

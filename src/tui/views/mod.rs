@@ -1,6 +1,7 @@
 //! Drawing. A view reads the app and never changes it, apart from remembering how far a list is scrolled.
 
 mod case;
+mod challenge;
 mod chrome;
 mod estimate;
 mod evidence;
@@ -23,13 +24,14 @@ pub enum View {
     Start,
     Case,
     Matrix,
+    Challenge,
     Watch,
     Sources,
     Trail,
 }
 
 impl View {
-    pub const TABS: [Self; 5] = [Self::Case, Self::Matrix, Self::Watch, Self::Sources, Self::Trail];
+    pub const TABS: [Self; 6] = [Self::Case, Self::Matrix, Self::Challenge, Self::Watch, Self::Sources, Self::Trail];
 
     pub fn name(self) -> String {
         format!("{self:?}")
@@ -53,6 +55,7 @@ pub fn draw(painter: &mut Painter, app: &App) {
                 }
                 (View::Start | View::Case, _) => case::draw(painter, body, app, desk),
                 (View::Matrix, _) => matrix::draw(painter, body, app, desk, form),
+                (View::Challenge, _) => challenge::draw(painter, body, app, desk),
                 (View::Watch, _) => watch::draw(painter, body, app, desk),
                 (View::Sources, _) => sources::draw(painter, body, app, desk),
                 (View::Trail, _) => trail::draw(painter, body, app, desk),

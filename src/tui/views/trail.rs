@@ -71,11 +71,15 @@ fn list(painter: &mut Painter, area: Rect, app: &App, desk: &Desk) {
     ];
     let row = |(entry, movement): (&&Entry, &String)| {
         let reason = if entry.reason.is_empty() { String::new() } else { format!(", because \"{}\"", entry.reason) };
+        let name = history.name_of(entry.n).map(|name| format!("★ {name} · ")).unwrap_or_default();
         let cells = vec![
-            Span::styled(format!("#{}", entry.n), theme.muted()),
+            Span::styled(
+                format!("#{}", entry.n),
+                if desk.anchor == Some(entry.n) { theme.accent().underlined() } else { theme.muted() },
+            ),
             Span::styled(trail::time(entry, now.time_zone(), "%d %b %H:%M"), theme.muted()),
             Span::styled(entry.author.to_string(), theme.muted()),
-            Span::raw(trail::action(history, entry) + &reason),
+            Span::raw(format!("{name}{}{reason}", trail::action(history, entry))),
             Span::raw(movement.clone()),
         ];
         Row { cells, selected: entry.n == desk.record(), hit: Some(Hit::Record(entry.n)) }

@@ -1,6 +1,6 @@
 //! Lines at two by four dots a cell.
 
-use ratatui::layout::Rect;
+use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 
 use super::Painter;
@@ -28,31 +28,54 @@ impl Canvas {
         (self.area.x + (x / 2) as u16, self.area.y + (y / 4) as u16)
     }
 
+    fn set(&mut self, (x, y): (i32, i32), style: Style) {
+        const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
+        let (x, y) = (x as usize, y as usize);
+        if let Some(cell) = self.cells.get_mut(y / 4 * usize::from(self.area.width) + x / 2) {
+            *cell = (cell.0 | BITS[y % 4][x % 2], style);
+        }
+    }
+
     /// Draws every `gap`th dot of the line through the points.
     pub fn path(&mut self, points: &[(f64, f64)], gap: usize, style: Style) {
-        const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
         let mut drawn = 0;
         for pair in points.windows(2) {
             let (from, to) = (self.dot(pair[0]), self.dot(pair[1]));
             let length = (to.0 - from.0).abs().max((to.1 - from.1).abs());
             for step in i32::from(drawn > 0)..=length {
-                let along = |from: i32, to: i32| {
-                    (f64::from(from) + f64::from((to - from) * step) / f64::from(length.max(1))).round() as usize
-                };
-                let (x, y) = (along(from.0, to.0), along(from.1, to.1));
-                if let Some(cell) =
-                    self.cells.get_mut(y / 4 * usize::from(self.area.width) + x / 2).filter(|_| drawn % gap == 0)
-                {
-                    *cell = (cell.0 | BITS[y % 4][x % 2], style);
+                if drawn % gap == 0 {
+                    self.set((between(from.0, to.0, step, length), between(from.1, to.1, step, length)), style);
                 }
                 drawn += 1;
             }
         }
     }
 
-    pub fn paint(&self, painter: &mut Painter) {
-        for (position, &(dots, style)) in self.area.positions().zip(&self.cells).filter(|(_, (dots, _))| *dots != 0) {
-            painter.glyph(position.x, position.y, char::from_u32(0x2800 + u32::from(dots)).unwrap_or(' '), style);
+    /// Fills half the dots between two upright edges, each given by its low and high point.
+    pub fn stipple(&mut self, left: [(f64, f64); 2], right: [(f64, f64); 2], style: Style) {
+        let (left, right) = (left.map(|point| self.dot(point)), right.map(|point| self.dot(point)));
+        for x in left[0].0..=right[0].0 {
+            let [low, high] =
+                [0, 1].map(|edge| between(left[edge].1, right[edge].1, x - left[0].0, right[0].0 - left[0].0));
+            (high..=low).filter(|y| (x + y) % 2 == 0).for_each(|y| self.set((x, y), style));
         }
     }
+
+    pub fn touched(&self) -> impl Iterator<Item = (Position, u8, Style)> {
+        self.area
+            .positions()
+            .zip(&self.cells)
+            .filter(|(_, (dots, _))| *dots != 0)
+            .map(|(position, &(dots, style))| (position, dots, style))
+    }
+
+    pub fn paint(&self, painter: &mut Painter) {
+        self.touched().for_each(|(cell, dots, style)| {
+            painter.glyph(cell.x, cell.y, char::from_u32(0x2800 + u32::from(dots)).unwrap_or(' '), style)
+        });
+    }
+}
+
+fn between(from: i32, to: i32, step: i32, steps: i32) -> i32 {
+    (f64::from(from) + f64::from(to - from) * f64::from(step) / f64::from(steps.max(1))).round() as i32
 }

@@ -93,7 +93,7 @@ impl Chart {
             );
             painter.glyph(plot.x - 1, y, '┤', theme.border());
         }
-        self.draw_band(painter, plot, &canvas, &vertical);
+        self.draw_band(painter, plot, &vertical);
         for level in &self.levels {
             let line = Rect { y: canvas.cell((0.0, vertical.y(level.at))).1, height: 1, ..plot };
             painter.text(line, &"╌".repeat(line.width.into()), level.style);
@@ -108,7 +108,7 @@ impl Chart {
         }
         for series in &self.series {
             let points: Vec<(f64, f64)> = series.line.iter().map(|&(x, chance)| (x, vertical.y(chance))).collect();
-            canvas.path(&points, if series.dotted { 3 } else { 1 }, series.style);
+            canvas.path(&points, if series.dotted { 2 } else { 1 }, series.style);
         }
         canvas.paint(painter);
         for (index, series) in self.series.iter().enumerate() {
@@ -129,21 +129,17 @@ impl Chart {
         self.draw_labels(painter, Painter::row(area, plot.height.into()), &canvas);
     }
 
-    fn draw_band(&self, painter: &mut Painter, plot: Rect, canvas: &Canvas, vertical: &Vertical) {
-        for pair in self.band.windows(2) {
-            let (from, to) = (canvas.cell((pair[0].0, 0.0)).0, canvas.cell((pair[1].0, 0.0)).0);
-            for x in (from..=to).filter(|&x| x < plot.right()) {
-                let along = f64::from(x - from) / f64::from((to - from).max(1));
-                let row = |a: Chance, b: Chance| {
-                    canvas.cell((0.0, vertical.y(a) + (vertical.y(b) - vertical.y(a)) * along)).1
-                };
-                for y in row(pair[0].2, pair[1].2)..=row(pair[0].1, pair[1].1) {
-                    match painter.theme.band() {
-                        Some(ground) => painter.glyph(x, y, ' ', Style::new().bg(ground)),
-                        None => painter.glyph(x, y, '░', self.band_style),
-                    }
-                }
+    /// A tint where the terminal's background is known, and otherwise a stipple, which reads on any.
+    fn draw_band(&self, painter: &mut Painter, plot: Rect, vertical: &Vertical) {
+        let mut canvas = Canvas::new(plot);
+        let edges: Vec<[(f64, f64); 2]> =
+            self.band.iter().map(|&(x, low, high)| [(x, vertical.y(low)), (x, vertical.y(high))]).collect();
+        edges.windows(2).for_each(|pair| canvas.stipple(pair[0], pair[1], self.band_style));
+        match painter.theme.band() {
+            Some(ground) => {
+                canvas.touched().for_each(|(cell, ..)| painter.glyph(cell.x, cell.y, ' ', Style::new().bg(ground)))
             }
+            None => canvas.paint(painter),
         }
     }
 

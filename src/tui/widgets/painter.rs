@@ -2,13 +2,14 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Position, Rect};
-use ratatui::style::Style;
+use ratatui::style::{Modifier, Style};
 use ratatui::text::Span;
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
 use unicode_width::UnicodeWidthStr;
 
 use crate::case::{HypId, ItemId};
 use crate::text::{clip, inert};
+use crate::tui::desk::Question;
 use crate::tui::keymap::Key;
 use crate::tui::theme::Theme;
 use crate::tui::views::View;
@@ -25,6 +26,9 @@ pub enum Hit {
     Source(usize),
     Record(usize),
     Field(usize),
+    Question(Question),
+    /// A row of the list on a page of the Challenge view.
+    Answer(usize),
 }
 
 #[derive(Debug, Default)]
@@ -149,6 +153,7 @@ impl<'a> Painter<'a> {
 
     pub fn glyph(&mut self, x: u16, y: u16, glyph: char, style: Style) {
         if let Some(cell) = self.buffer.cell_mut((x, y)) {
+            cell.modifier = Modifier::empty();
             cell.set_char(glyph).set_style(style);
         }
     }

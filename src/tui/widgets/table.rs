@@ -7,6 +7,7 @@ use ratatui::layout::Rect;
 use ratatui::text::Span;
 
 use super::{Hit, Painter};
+use crate::report::{Heading, Table};
 
 #[derive(Clone, Debug)]
 pub struct Column<'a> {
@@ -84,5 +85,31 @@ impl Painter<'_> {
             row.hit.into_iter().for_each(|hit| self.clickable(line, hit));
         }
         places.into_iter().map(|place| Self::below(place, headed)).collect()
+    }
+}
+
+impl Painter<'_> {
+    /// Draws a table of words. Its widest column of text gives way if need be. `state` says whether a row is selected.
+    pub fn words(&mut self, area: Rect, table: &Table, state: impl Fn(usize) -> (bool, Option<Hit>)) {
+        let widths = table.widths();
+        let flexible =
+            (0..widths.len()).filter(|&column| !table.headings[column].right).max_by_key(|&column| widths[column]);
+        let roomy = usize::from(widths.iter().sum::<usize>() + 2 * widths.len() <= usize::from(area.width));
+        let column = |(index, heading): (usize, &Heading)| Column {
+            title: Span::raw(heading.text.clone()),
+            width: (Some(index) != flexible).then_some(widths[index].min(usize::from(area.width / 3)) + roomy),
+            right: heading.right,
+        };
+        let row = |(index, cells): (usize, &Vec<String>)| {
+            let (selected, hit) = state(index);
+            Row { cells: cells.iter().map(|cell| Span::raw(cell.clone())).collect(), selected, hit }
+        };
+        if !table.rows.is_empty() {
+            self.table(
+                area,
+                &table.headings.iter().enumerate().map(column).collect::<Vec<_>>(),
+                table.rows.iter().enumerate().map(row),
+            );
+        }
     }
 }

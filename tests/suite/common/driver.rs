@@ -64,13 +64,24 @@ impl Driver {
     pub fn press(&mut self, keys: &str) -> String {
         for event in events(keys) {
             self.app.handle(event);
-            self.draw();
+            self.settle();
         }
         self.screen()
     }
 
-    pub fn screen(&mut self) -> String {
+    /// Waits for any work in the background that the screen has asked for.
+    pub fn settle(&mut self) {
         self.draw();
+        while self.app.is_busy() {
+            if self.app.tick() {
+                self.draw();
+            }
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+    }
+
+    pub fn screen(&mut self) -> String {
+        self.settle();
         let line = |cells: &[ratatui::buffer::Cell]| {
             let mut line = String::new();
             // The cell after a wide character is covered by it.

@@ -1,0 +1,56 @@
+//! Calibration over many resolved cases: of the things given 70%, did about 70% come true?
+
+use crate::inference::Model;
+
+/// With fewer cases than this, or fewer forecasts than [`FEW_IN_BIN`] in a bin, chance swamps any pattern.
+pub const FEW_CASES: usize = 30;
+pub const FEW_IN_BIN: usize = 10;
+pub const BINS: usize = 5;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bin {
+    pub forecasts: usize,
+    pub came_true: usize,
+    sum: f64,
+}
+
+impl Bin {
+    pub fn mean_forecast(&self) -> Option<f64> {
+        (self.forecasts > 0).then(|| self.sum / self.forecasts as f64)
+    }
+
+    pub fn observed(&self) -> Option<f64> {
+        (self.forecasts > 0).then(|| self.came_true as f64 / self.forecasts as f64)
+    }
+
+    /// Wilson's 90% interval for the true rate.
+    pub fn interval(&self) -> Option<(f64, f64)> {
+        const Z: f64 = 1.644_853_626_951_472;
+        let (p, n) = (self.observed()?, self.forecasts as f64);
+        let (centre, reach) = (p + Z * Z / (2.0 * n), Z * (p * (1.0 - p) / n + Z * Z / (4.0 * n * n)).sqrt());
+        Some((((centre - reach) / (1.0 + Z * Z / n)).max(0.0), ((centre + reach) / (1.0 + Z * Z / n)).min(1.0)))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Calibration {
+    pub cases: usize,
+    pub bins: [Bin; BINS],
+}
+
+impl Calibration {
+    /// Adds a resolved case's final estimate. Of two hypotheses only the first counts, since the other mirrors it.
+    pub fn add(&mut self, model: &Model) {
+        let Some(resolution) = model.case().frame().resolution else { return };
+        self.cases += 1;
+        for k in 0..if model.k() == 2 { 1 } else { model.k() } {
+            let p = model.posterior().p(k);
+            let bin = &mut self.bins[((p * BINS as f64 + 1e-9) as usize).min(BINS - 1)];
+            *bin = Bin {
+                forecasts: bin.forecasts + 1,
+                came_true: bin.came_true + usize::from(model.active()[k] == resolution.truth),
+                sum: bin.sum + p,
+            };
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Judgments about the case as a whole, made along the way and at its end.
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use super::{Case, HypId, Hypotheses, ItemId, Prob};
+
+/// An intuitive estimate, to be compared with the calculated one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Gut {
+    pub date: Date,
+    /// The newest item at the time, which places the estimate among the items of its day.
+    pub after: Option<ItemId>,
+    /// For each hypothesis then in play, adding up to 1.
+    pub shares: Vec<(HypId, Prob)>,
+}
+
+impl Gut {
+    /// An estimate is typed as priors are, and so arrives as the priors of `stated`.
+    pub fn new(case: &Case, date: Date, stated: &Hypotheses) -> Self {
+        let share = |(id, share): (HypId, f64)| {
+            (
+                id,
+                stated[id]
+                    .prior
+                    .clone()
+                    .filter(|typed| (typed.mid() - share).abs() < 1e-12)
+                    .unwrap_or_else(|| Prob::computed(share, share)),
+            )
+        };
+        Self {
+            date,
+            after: case.items().next_back().map(|(id, _)| id),
+            shares: stated.active().zip(stated.prior()).map(share).collect(),
+        }
+    }
+
+    pub fn p(&self, id: HypId) -> Option<f64> {
+        self.shares.iter().find(|(named, _)| *named == id).map(|(_, share)| share.mid())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Resolution {
+    pub truth: HypId,
+    pub date: Date,
+}

@@ -1,0 +1,81 @@
+use clap::Args;
+use serde_json::json;
+
+use super::context::{Context, Subject, Target};
+use crate::Result;
+use crate::analysis::score::alternatives;
+use crate::analysis::subject;
+use crate::case::{Change, Name};
+use crate::inference::Model;
+use crate::report::{challenge, words};
+
+#[derive(Debug, Args)]
+#[command(
+    after_help = "To make or change one, add --alternative NAME to revise, retract, restore, set, source or cluster."
+)]
+pub struct Alternative {
+    /// A case file or a case document
+    file: std::path::PathBuf,
+    /// The alternative to compare with the main assessment, item by item
+    name: Option<String>,
+    /// Make its overrides the main assessment's own, and remove it
+    #[arg(long, requires = "name", conflicts_with = "remove")]
+    apply: bool,
+    /// Remove it
+    #[arg(long, requires = "name")]
+    remove: bool,
+    /// Why, for the audit trail
+    #[arg(long, default_value = "", hide_default_value = true)]
+    reason: String,
+}
+
+impl Alternative {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        let name = self.name.as_deref().map(Name::parse).transpose()?;
+        if let Some(name) = name.as_ref().filter(|_| self.apply || self.remove) {
+            return Target { case: self.file, reason: self.reason, alternative: None }.change(context, |case, _| {
+                let adopted =
+                    case.overrides_to(&case.overridden(case.overrides(name)?).0).into_iter().filter(|_| self.apply);
+                Ok(Change::all(adopted.chain([Change::Alternative(name.clone(), None)])))
+            });
+        }
+        let main = &Subject::of(self.file).load(context)?.model;
+        let mut listed = alternatives(main);
+        if let Some(name) = &name {
+            super::output::notes(
+                main.case()
+                    .alternative(name)?
+                    .1
+                    .iter()
+                    .map(|why| format!("an override no longer applies: {}", why.what())),
+            );
+            listed.retain(|(listed, _)| listed == name);
+        }
+        let k = subject(main.posterior());
+        if context.out.wants_json {
+            let one = |(name, model): &(Name, Result<Model>)| {
+                let differences = model
+                    .as_ref()
+                    .map(|model| challenge::comparison(main, model, k, usize::MAX).rows)
+                    .unwrap_or_default();
+                let differences: Vec<_> = differences
+                    .iter()
+                    .map(|row| json!({"id": Some(&row[0]).filter(|id| !id.is_empty()), "words": row[1]}))
+                    .collect();
+                json!({"name": name, "posterior": model.as_ref().ok().map(|model| model.posterior().probabilities()), "differences": differences})
+            };
+            let listed: Vec<_> = listed.iter().map(one).collect();
+            return context.out.json(&json!({"hypotheses": main.case().hypotheses().names(), "posterior": main.posterior().probabilities(), "alternatives": listed}));
+        }
+        context.out.lines([format!("Main assessment · {}", words::judgment(main, main.posterior(), k)), String::new()]);
+        context.out.lines(challenge::alternatives(main, &listed).lines());
+        context.out.lines(listed.is_empty().then_some("The case has no alternatives."));
+        if let (Some(_), [(_, Ok(other))]) = (name, &listed[..]) {
+            context.out.section(
+                &format!("Item by item, with each one's effect on {}", main.name(k)),
+                challenge::comparison(main, other, k, usize::MAX).lines(),
+            );
+        }
+        Ok(())
+    }
+}

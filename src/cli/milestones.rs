@@ -1,0 +1,76 @@
+use clap::Args;
+
+use super::context::{Context, Target, pair};
+use crate::Result;
+use crate::case::entry;
+use crate::case::{Change, Gut, Name, Resolution};
+
+#[derive(Debug, Args)]
+pub struct GutFeeling {
+    #[command(flatten)]
+    target: Target,
+    /// What your gut says, such as Attack=30%. Hypotheses left out share the remainder
+    #[arg(value_name = "NAME=P", value_parser = pair, required = true)]
+    estimate: Vec<(String, String)>,
+    /// When [default: the as-of date]
+    #[arg(long)]
+    date: Option<String>,
+}
+
+impl GutFeeling {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        self.target.change(context, |case, context| {
+            let stated = entry::read_estimate(case.frame(), &self.estimate)?;
+            Ok(Change::Gut(Gut::new(case, context.date_in(case, self.date.as_deref())?, &stated).into()))
+        })
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Mark {
+    #[command(flatten)]
+    target: Target,
+    /// What to call it, such as "March briefing"
+    name: String,
+    /// Which record [default: the case as it stands now]
+    #[arg(long, value_name = "N")]
+    at: Option<usize>,
+}
+
+impl Mark {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        let marked = self.target.request(context, |history, _| {
+            // The present is the record about to be written, which carries today's date.
+            let record = self.at.map_or(Ok(history.len() + 1), |n| history.entry(n).map(|entry| entry.n))?;
+            Ok(Change::Mark(Name::parse(&self.name)?, record).into())
+        });
+        marked.map(drop)
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Resolve {
+    #[command(flatten)]
+    target: Target,
+    /// The hypothesis that turned out to be true
+    #[arg(required_unless_present = "reopen")]
+    truth: Option<String>,
+    /// When it became known. The case is pinned to this date [default: the as-of date]
+    #[arg(long)]
+    date: Option<String>,
+    /// Take the resolution back, and unpin the date
+    #[arg(long, conflicts_with_all = ["truth", "date"])]
+    reopen: bool,
+}
+
+impl Resolve {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        self.target.change(context, |case, context| {
+            let (truth, date) = (
+                self.truth.as_ref().map(|name| case.hypotheses().find(name)).transpose()?,
+                context.date_in(case, self.date.as_deref())?,
+            );
+            Ok(Change::Resolve(truth.map(|truth| Resolution { truth, date })))
+        })
+    }
+}

@@ -1,0 +1,190 @@
+//! From a case to a document that reads back as the same case.
+
+use super::shape::{self, Pairs, Value};
+use super::{Syntax, ron_options};
+use crate::case::{
+    Case, Change, Days, Field, Frame, GradeValues, HypId, Item, ItemId, Name, Prob, Role, Scale, Source,
+};
+use crate::{Error, Result};
+
+pub fn write(case: &Case, syntax: Syntax) -> Result<String> {
+    let document = document(case);
+    let text = match syntax {
+        Syntax::Json => serde_json::to_string_pretty(&document).map_err(Error::new)?,
+        Syntax::Ron => ron_options()
+            .to_string_pretty(&document, ron::ser::PrettyConfig::new().depth_limit(2))
+            .map_err(Error::new)?,
+    };
+    Ok(text + "\n")
+}
+
+fn text(value: impl AsRef<str>) -> Value {
+    if value.as_ref().is_empty() { Value::Blank } else { Value::Text(value.as_ref().into()) }
+}
+
+fn shown(value: Option<impl ToString>) -> Value {
+    value.map_or(Value::Blank, |value| text(value.to_string()))
+}
+
+fn prob(value: Option<&Prob>) -> Value {
+    shown(value.map(Prob::portable))
+}
+
+fn days(value: Option<Days>) -> Value {
+    value.map_or(Value::Blank, |days| Value::Number(days.into()))
+}
+
+fn by_name(frame: &Frame, value: impl Fn(HypId) -> Value) -> Pairs {
+    Pairs(
+        frame
+            .hypotheses
+            .all()
+            .map(|(id, hypothesis)| ((*hypothesis.name).into(), value(id)))
+            .filter(|(_, value)| *value != Value::Blank)
+            .collect(),
+    )
+}
+
+fn grades(values: &GradeValues) -> Pairs {
+    Pairs(
+        GradeValues::grades()
+            .zip(values.values())
+            .map(|(grade, value)| (grade.to_string().into(), Value::Number(value)))
+            .collect(),
+    )
+}
+
+fn source((name, source): (&Name, &Source), frame: &Frame) -> shape::Source {
+    let pushes = shown(source.pushes.map(|id| &*frame.hypotheses[id].name));
+    shape::Source { name: (**name).to_owned(), grade: shown(source.grade), trust: prob(source.trust.as_ref()), pushes }
+}
+
+fn cluster((name, overlap): (&Name, &Prob)) -> shape::Cluster {
+    shape::Cluster { name: (**name).to_owned(), overlap: prob(Some(overlap)) }
+}
+
+fn item(item: &Item, frame: &Frame) -> shape::Item {
+    let field = |field: Field| text(field.get(item));
+    let reading = |reading: &crate::case::Reading| shape::Reading {
+        said: text(reading.said()),
+        sensor: text(&reading.sensor),
+        hit: prob(Some(&reading.hit)),
+        false_alarm: prob(Some(&reading.false_alarm)),
+    };
+    shape::Item {
+        text: item.text.clone(),
+        date: field(Field::Date),
+        source: field(Field::Source),
+        likelihoods: by_name(frame, |id| prob(item.assessment.named(id))),
+        otherwise: prob(item.assessment.otherwise()),
+        ratios: by_name(frame, |id| shown(item.assessment.ratio(id))),
+        outcome: field(Field::Outcome),
+        readings: item.readings.iter().map(reading).collect(),
+        grade: field(Field::Grade),
+        credibility: field(Field::Credibility),
+        cluster: field(Field::Cluster),
+        half_life_days: days(item.half_life),
+        review_by: field(Field::ReviewBy),
+        deadline: field(Field::Deadline),
+        classification: field(Field::Classification),
+        rationale: field(Field::Rationale),
+        notes: field(Field::Notes),
+        provisional: item.provisional,
+        retracted: item.retracted,
+    }
+}
+
+fn document(case: &Case) -> shape::Case {
+    let frame = case.frame();
+    // A document numbers its items in order, closing the gaps that undone items leave.
+    let ids: Vec<ItemId> = case.items().map(|(id, _)| id).collect();
+    let renumbered = |id: ItemId| {
+        ids.partition_point(|&other| other <= id)
+            .checked_sub(1)
+            .map_or_else(|| "prior".to_owned(), |index| ItemId::at(index).to_string())
+    };
+    let hypothesis = |hypothesis: &crate::case::Hypothesis| shape::Hypothesis {
+        name: (*hypothesis.name).to_owned(),
+        prior: prob(hypothesis.prior.as_ref()),
+        status: shown((hypothesis.role != Role::Active).then(|| format!("{:?}", hypothesis.role).to_lowercase())),
+        warn_above: prob(hypothesis.warn.above.as_ref()),
+        warn_below: prob(hypothesis.warn.below.as_ref()),
+    };
+    let gut = |gut: &crate::case::Gut| shape::Gut {
+        estimate: by_name(frame, |id| prob(gut.shares.iter().find(|(named, _)| *named == id).map(|(_, share)| share))),
+        date: shown(Some(gut.date)),
+        after: text(gut.after.map_or_else(|| "prior".to_owned(), renumbered)),
+    };
+    shape::Case {
+        question: frame.question.clone(),
+        classification: text(&frame.classification),
+        notes: text(&frame.notes),
+        hypotheses: frame.hypotheses.0.iter().map(hypothesis).collect(),
+        as_of: shown(frame.as_of.or(frame.resolution.map(|resolution| resolution.date))),
+        half_life_days: days(frame.half_life),
+        scale: text(&frame.scale.name),
+        scale_bands: if Scale::built_in().contains(&frame.scale) { Vec::new() } else { frame.scale.bands.clone() },
+        grades: if frame.grades == GradeValues::default() { Pairs::default() } else { grades(&frame.grades) },
+        sources: frame.sources.iter().map(|named| source(named, frame)).collect(),
+        clusters: frame.clusters.iter().map(cluster).collect(),
+        evidence: case.items().map(|(_, held)| item(held, frame)).collect(),
+        gut: frame.guts.iter().map(gut).collect(),
+        alternatives: frame
+            .alternatives
+            .iter()
+            .map(|(name, overrides)| alternative(case, name, overrides, &renumbered))
+            .collect(),
+        truth: shown(frame.resolution.map(|resolution| &*frame.hypotheses[resolution.truth].name)),
+    }
+}
+
+fn alternative(
+    main: &Case,
+    name: &Name,
+    overrides: &[Change],
+    renumbered: &impl Fn(ItemId) -> String,
+) -> shape::Alternative {
+    let (case, _) = main.overridden(overrides);
+    let (old, new) = (main.frame(), case.frame());
+    let changed = case.items().filter(|(id, held)| main.get(*id) != Some(held));
+    let (off, revised): (Vec<_>, Vec<_>) = changed
+        .partition(|(id, held)| held.retracted && main.get(*id).is_some_and(|old| old.edits_to(held).is_empty()));
+    // Equal priors are spelt out, since no priors at all would mean that the alternative leaves them alone.
+    let shares: Vec<(HypId, f64)> = new.hypotheses.active().zip(new.hypotheses.prior()).collect();
+    let prior = |id| {
+        shares.iter().find(|(active, _)| *active == id).map_or(Value::Blank, |&(_, share)| {
+            match &new.hypotheses[id].prior {
+                Some(typed) => prob(Some(typed)),
+                None if new.hypotheses.active().any(|id| new.hypotheses[id].prior.is_some()) => Value::Blank,
+                None => Value::Number(share),
+            }
+        })
+    };
+    shape::Alternative {
+        name: (**name).to_owned(),
+        priors: if old.hypotheses == new.hypotheses { Pairs::default() } else { by_name(new, prior) },
+        half_life_days: if old.half_life == new.half_life {
+            Value::Blank
+        } else {
+            Value::Number(new.half_life.map_or(0.0, f64::from))
+        },
+        grades: if old.grades == new.grades { Pairs::default() } else { grades(&new.grades) },
+        sources: new
+            .sources
+            .iter()
+            .filter(|(name, judged)| old.source(name) != *judged)
+            .map(|named| source(named, new))
+            .collect(),
+        clusters: new
+            .clusters
+            .iter()
+            .filter(|(name, overlap)| old.overlap(name) != overlap.mid())
+            .map(cluster)
+            .collect(),
+        off: off.into_iter().map(|(id, _)| renumbered(id)).collect(),
+        evidence: revised
+            .into_iter()
+            .map(|(id, held)| shape::Override { id: renumbered(id), item: item(held, new) })
+            .collect(),
+    }
+}

@@ -1,0 +1,104 @@
+//! The commands of the Challenge view, and those that compare points of the trail.
+
+use super::sandbox;
+use crate::analysis::challenge::Part;
+use crate::analysis::diff::Diff;
+use crate::case::{Change, Name, long_date};
+use crate::report::challenge;
+use crate::tui::app::{App, Tone};
+use crate::tui::desk::{Cursor, Question};
+use crate::tui::forms::{self, Blank, Form, Submit};
+use crate::tui::modes::Page;
+use crate::{Error, Result, refuse};
+
+pub fn turn(app: &mut App, by: isize) -> Result<()> {
+    let place = Question::ALL
+        .iter()
+        .position(|&question| question == app.desk().map_or(Question::RestsOn, |desk| desk.question))
+        .unwrap_or(0);
+    ask(app, Question::ALL[(place as isize + by).rem_euclid(Question::ALL.len() as isize) as usize])
+}
+
+pub fn ask(app: &mut App, question: Question) -> Result<()> {
+    app.desk_mut().map(|desk| (desk.question, desk.answer) = (question, Cursor::default()))
+}
+
+fn selected_alternative(app: &App) -> Result<Name> {
+    let desk = app.desk()?;
+    let alternatives = &desk.real.case().frame().alternatives;
+    let name = alternatives
+        .get_index(desk.answer.index.min(alternatives.len().saturating_sub(1)))
+        .filter(|_| desk.question == Question::Alternatives);
+    name.map(|(name, _)| name.clone()).ok_or_else(|| Error::new("no alternative is selected"))
+}
+
+/// Opens the selected alternative, or edits the selected item or prior.
+pub fn open(app: &mut App) -> Result<()> {
+    let desk = app.desk_mut()?;
+    match (desk.question, desk.selected_part()) {
+        (Question::Alternatives, _) => sandbox::open_alternative(app, selected_alternative(app)?),
+        (Question::Outcome, _) => forms::milestones::resolve(app),
+        (_, Some(Part::Source(name))) => {
+            desk.source.index = desk.scene().voice_of(&name).unwrap_or(0);
+            forms::source::burn(app)
+        }
+        (_, Some(Part::Cluster(name))) => {
+            refuse!("{name} is a cluster"; "select one of its items and press {}", app.keymap.hint("cluster"))
+        }
+        _ => forms::item::edit(app),
+    }
+}
+
+pub fn remove_alternative(app: &mut App) -> Result<()> {
+    let name = selected_alternative(app)?;
+    let title = format!("Remove the alternative {name}");
+    Form::new(title, vec![Blank::reason()], move |answers| {
+        Ok(Submit::change(Change::Alternative(name.clone(), None), &answers.text(0)))
+    })
+    .open(app)
+}
+
+pub fn anchor(app: &mut App) -> Result<()> {
+    let desk = app.desk_mut()?;
+    let record = desk.record();
+    desk.anchor = Some(record);
+    app.say(
+        Tone::Plain,
+        format!("Comparisons start at #{record}. Select a later record and press {}.", app.keymap.hint("compare")),
+    );
+    Ok(())
+}
+
+/// From the anchor, or else the last named point, to the selected record. An earlier record is compared with the present.
+pub fn diff(app: &mut App) -> Result<()> {
+    let desk = app.desk()?;
+    let (history, selected) = (desk.journal.history(), desk.record());
+    let (from, to) = match desk.anchor.filter(|&anchor| anchor != selected) {
+        Some(anchor) => (anchor.min(selected), anchor.max(selected)),
+        None if selected < history.len() => (selected, history.len()),
+        None => (history.mark_before(selected + 1).map_or(1, |(_, record)| record), selected),
+    };
+    let (earlier, at_record) =
+        (history.model_at(from)?, (to < history.len()).then(|| history.model_at(to)).transpose()?);
+    let later = at_record.as_ref().unwrap_or(&desk.real);
+    let diff = Diff::between(&earlier, later);
+    let mut columns: Vec<usize> = (0..diff.hypotheses.len()).collect();
+    columns.sort_by(|&a, &b| diff.before[b].max(diff.after[b]).total_cmp(&diff.before[a].max(diff.after[a])));
+    columns.truncate(3);
+    columns.sort_unstable();
+    let point = |n, date| {
+        format!(
+            "#{n}{}, {}",
+            history.name_of(n).map(|name| format!(" \"{name}\"")).unwrap_or_default(),
+            long_date(date)
+        )
+    };
+    let heading =
+        [format!("From {} to {}, in points", point(from, earlier.as_of()), point(to, later.as_of())), String::new()];
+    let lines = heading.into_iter().chain(challenge::diff(&diff, later.case().frame(), &columns).lines());
+    app.push(Page::mode("What changed?", lines.map(|line| (String::new(), line)).collect()))
+}
+
+pub fn toggle_hindsight(app: &mut App) -> Result<()> {
+    app.desk_mut().map(|desk| desk.hindsight ^= true)
+}

@@ -1,0 +1,187 @@
+//! What if: changes that go to a copy of the case, until they are thrown away, applied or saved as an alternative.
+
+use std::rc::Rc;
+
+use jiff::civil::Date;
+
+use crate::analysis::challenge::Part;
+use crate::case::{Case, Change, Name};
+use crate::journal::Request;
+use crate::report::trail;
+use crate::text::count;
+use crate::tui::app::{App, Tone};
+use crate::tui::forms::{Blank, Form, Submit};
+use crate::tui::modes::{Action, Mode, Question};
+use crate::tui::scene::Scene;
+use crate::tui::views::View;
+use crate::{Error, Result, refuse};
+
+#[derive(Debug)]
+pub struct Sandbox {
+    /// The alternative that it was opened from.
+    pub name: Option<Name>,
+    changes: Vec<Change>,
+    /// How many of the changes came with that alternative.
+    inherited: usize,
+    undone: Vec<Change>,
+    pub scene: Rc<Scene>,
+}
+
+impl Sandbox {
+    /// Follows the real case, wherever the changes still apply to it.
+    pub fn rebuild(&mut self, real: &Case, today: Date) {
+        self.scene = Scene::of(real.overridden(&self.changes).0, today);
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.changes.len() != self.inherited
+    }
+
+    /// Says what was done.
+    pub fn request(&mut self, request: Request, real: &Case, today: Date) -> Result<String> {
+        let (from, to, verb) = match request {
+            Request::Change(change) => {
+                change.check_is_override()?;
+                let mut case = self.scene.case().clone();
+                let (delta, scene) = (case.apply(change.clone())?, Scene::of(case, today));
+                scene.check()?;
+                self.changes.push(change);
+                (self.scene, self.undone) = (scene, Vec::new());
+                return Ok(format!("in the what-if only: {}", trail::change(&delta)));
+            }
+            Request::Undo => (&mut self.changes, &mut self.undone, "undo"),
+            Request::Redo => (&mut self.undone, &mut self.changes, "redo"),
+        };
+        to.push(from.pop().ok_or_else(|| Error::new(format!("the what-if has nothing to {verb}")))?);
+        self.rebuild(real, today);
+        Ok(format!("{verb}ne, in the what-if only"))
+    }
+}
+
+fn begin(app: &mut App, name: Option<Name>) -> Result<()> {
+    let today = app.today();
+    let desk = app.desk_mut()?;
+    desk.editable()?;
+    if desk.sandbox.is_none() {
+        let changes =
+            name.as_ref().map(|name| desk.real.case().overrides(name)).transpose()?.unwrap_or_default().to_vec();
+        let scene = if changes.is_empty() {
+            desk.real.clone()
+        } else {
+            Scene::of(desk.real.case().overridden(&changes).0, today)
+        };
+        desk.sandbox = Some(Sandbox { name, inherited: changes.len(), changes, undone: Vec::new(), scene });
+    }
+    Ok(())
+}
+
+pub fn start(app: &mut App) -> Result<()> {
+    begin(app, None)
+}
+
+/// Switches the selected item off, or on again. In the tornado, a source or cluster is switched off whole.
+pub fn toggle(app: &mut App) -> Result<()> {
+    let desk = app.desk()?;
+    let (scene, part) = (desk.editable()?, desk.selected_part());
+    let belongs = |item: &crate::case::Item| match &part {
+        Some(Part::Source(name)) => item.source.as_ref() == Some(name),
+        Some(Part::Cluster(name)) => item.cluster.as_ref() == Some(name),
+        _ => false,
+    };
+    let change = match &part {
+        Some(Part::Item(id)) => {
+            if scene.case().item(*id)?.retracted {
+                Change::Restore(*id)
+            } else {
+                Change::Retract(*id)
+            }
+        }
+        Some(_) => Change::all(
+            scene
+                .case()
+                .items()
+                .filter(|(_, item)| !item.retracted && belongs(item))
+                .map(|(id, _)| Change::Retract(id)),
+        ),
+        None => return start(app),
+    };
+    start(app)?;
+    app.change(change, "")
+}
+
+fn overrides(app: &App) -> Result<Vec<Change>> {
+    let desk = app.desk()?;
+    let sandbox = desk.sandbox.as_ref().ok_or_else(|| {
+        Error::new("there is no what-if").fix(format!("press {} on an item to start one", app.keymap.hint("what-if")))
+    })?;
+    Ok(desk.real.case().overrides_to(sandbox.scene.case()))
+}
+
+/// Commits to the real case and closes the sandbox, which stays open if the commit fails.
+fn settle(app: &mut App, change: Change, reason: &str) -> Result<()> {
+    let sandbox = app.desk_mut()?.sandbox.take();
+    let committed = app.change(change, reason);
+    app.desk_mut()?.sandbox = sandbox.filter(|_| committed.is_err());
+    committed
+}
+
+pub fn apply(app: &mut App) -> Result<()> {
+    let intro =
+        format!("{} will become the case's own. One undo takes them back.", count(overrides(app)?.len(), "change"));
+    let form = Form::new("Apply the what-if", vec![Blank::reason()], |answers| {
+        let reason = answers.text(0);
+        Ok(Submit::action(move |app| settle(app, Change::all(overrides(app)?), &reason)))
+    });
+    form.intro(intro).open(app)
+}
+
+pub fn save(app: &mut App) -> Result<()> {
+    if overrides(app)?.is_empty() {
+        refuse!("the what-if does not differ from the case yet");
+    }
+    let (own, case) =
+        (app.desk()?.sandbox.as_ref().and_then(|sandbox| sandbox.name.clone()), app.desk()?.real.case().clone());
+    let blanks = vec![
+        Blank::new("Name", "What view does it take? Like: Heron is a plant").holding(own.as_deref().unwrap_or("")),
+        Blank::reason().optional(),
+    ];
+    let form = Form::new("Save as a red-cell alternative", blanks, move |answers| {
+        let (name, reason) =
+            (answers.read(0, Name::parse).ok_or_else(|| Error::new("it needs a name"))?, answers.text(1));
+        if own.as_ref() != Some(&name) && case.overrides(&name).is_ok() {
+            refuse!("there is already an alternative called {name}"; "choose another name");
+        }
+        Ok(Submit::action(move |app| settle(app, Change::Alternative(name.clone(), Some(overrides(app)?)), &reason)))
+    });
+    form.intro("It will follow the main assessment, apart from what you changed here.").open(app)
+}
+
+/// Closes the sandbox and goes on, asking first if it holds work that would be lost.
+pub fn leave_then(app: &mut App, next: fn(&mut App) -> Result<()>) -> Result<()> {
+    let leave: Action = Rc::new(move |app| {
+        app.desk.iter_mut().for_each(|desk| desk.sandbox = None);
+        next(app)
+    });
+    if !app.desk.as_ref().and_then(|desk| desk.sandbox.as_ref()).is_some_and(Sandbox::is_unsaved)
+        || overrides(app)?.is_empty()
+    {
+        return leave(app);
+    }
+    let question = Question::new("Leave the what-if?", "Its changes are not part of the case.")
+        .answer('t', "throw them away", leave)
+        .answer('s', "save them as a red-cell alternative", Rc::new(save))
+        .answer('a', "apply them to the case", Rc::new(apply));
+    app.push(Mode::Question(question))
+}
+
+pub fn open_alternative(app: &mut App, name: Name) -> Result<()> {
+    if app.desk()?.sandbox.is_some() {
+        refuse!("a what-if is already open"; "press Esc to leave it first");
+    }
+    for lapsed in app.desk()?.real.case().alternative(&name)?.1 {
+        app.say(Tone::Caution, format!("An override no longer applies: {}", lapsed.what()));
+    }
+    begin(app, Some(name))?;
+    app.desk_mut()?.view = View::Case;
+    Ok(())
+}

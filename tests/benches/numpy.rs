@@ -1,0 +1,39 @@
+//! Whole processes against NumPy scripts that do the same job. It needs `python3` with NumPy.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::Bench;
+use crate::cases::{Model, Shape};
+use crate::process::{deciban, side_by_side};
+
+fn python(bench: &Bench, script: &str, file: &str) -> Command {
+    let mut command = Command::new("python3");
+    command.arg(format!("{}/tests/benches/{script}", env!("CARGO_MANIFEST_DIR"))).arg(bench.path(file));
+    // Some machines pin OpenBLAS to a slow kernel.
+    command.env_remove("OPENBLAS_CORETYPE").env_remove("OPENBLAS_L2_SIZE");
+    command
+}
+
+/// Checks that the two agree on the numbers at `pointer`, and then times them.
+fn compare(label: &str, mut commands: [Command; 2], pointer: &str, tolerance: f64) {
+    let [ours, theirs] = commands.each_mut().map(|command| {
+        let json: Value = serde_json::from_slice(&command.output().unwrap().stdout).unwrap();
+        serde_json::from_value::<Vec<f64>>(json.pointer(pointer).unwrap().clone()).unwrap()
+    });
+    assert!(ours.iter().zip(&theirs).all(|(a, b)| (a - b).abs() < tolerance), "{ours:?} against {theirs:?}");
+    let [ours, theirs] = side_by_side(commands, 15);
+    println!("| {label} | {ours:.1} | {theirs:.0} | {:.1}× |", theirs / ours);
+}
+
+pub fn run(bench: &Bench) {
+    if !Command::new("python3").args(["-c", "import numpy"]).output().is_ok_and(|output| output.status.success()) {
+        return println!("\nThe comparison with NumPy is skipped: python3 cannot import it.");
+    }
+    crate::heading("Against NumPy, as whole processes, in ms", "Job", ["deciban", "NumPy", "Faster by"].into_iter());
+    let shape = Shape { items: 1000, hypotheses: 5, model: Model::Ranged };
+    std::fs::write(bench.path("ranged.json"), shape.document(bench.seed).to_string()).unwrap();
+    let commands = [deciban(bench, "analyze ranged.json --json"), python(bench, "band.py", "ranged.json")];
+    compare(&format!("`analyze`, 10,000 draws, {}", shape.name()), commands, "/band/high", 0.05);
+}

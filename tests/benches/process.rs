@@ -1,0 +1,26 @@
+//! Timing whole processes.
+
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use crate::{Bench, percentile};
+
+pub fn deciban(bench: &Bench, line: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_deciban"));
+    command.args(line.split_whitespace()).current_dir(bench.path("")).env("DECIBAN_HOME", bench.path("home"));
+    command
+}
+
+/// Milliseconds from start to exit.
+pub fn time(command: &mut Command) -> f64 {
+    let start = Instant::now();
+    let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
+    assert!(status.success(), "{command:?} failed");
+    start.elapsed().as_secs_f64() * 1e3
+}
+
+/// The median time of each command. They take turns, so that a noisy moment slows both.
+pub fn side_by_side(mut commands: [Command; 2], rounds: usize) -> [f64; 2] {
+    let times: Vec<[f64; 2]> = (0..rounds).map(|_| commands.each_mut().map(time)).collect();
+    [0, 1].map(|side| percentile(&times.iter().map(|pair| pair[side]).collect::<Vec<_>>(), 0.5))
+}
