@@ -1,10 +1,12 @@
 //! Reading and writing whole files.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 use tempfile::NamedTempFile;
 
 use crate::limits::{self, Limit};
@@ -27,10 +29,22 @@ pub fn read_open(file: &File, path: &Path, limit: Limit) -> Result<Vec<u8>> {
 }
 
 /// Bytes as text, in whatever encoding they were saved.
-pub fn decode(bytes: Vec<u8>) -> String {
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    // The detector reads about 10 MB a second past the first letter that is not ASCII, and needs far less than that.
+    let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + 32_768)];
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes, true);
-    detector.guess(None, Utf8Detection::Allow).decode(&bytes).0.into_owned()
+    detector.feed(sample, sample.len() == bytes.len());
+    match detector.guess(None, Utf8Detection::Allow).decode(bytes) {
+        (text, _, false) => Ok(text),
+        (_, encoding, true) => {
+            Err(Error::new(format!("it starts as {} text, and then holds bytes that are not", encoding.name()))
+                .fix("save it again as UTF-8"))
+        }
+    }
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    decode(&read(path)?).map(Cow::into_owned).map_err(|error| error.at(path.display()))
 }
 
 pub fn folder_of(path: &Path) -> &Path {

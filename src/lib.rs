@@ -22,6 +22,7 @@ pub mod case;
 mod error;
 pub mod files;
 pub mod limits;
+pub mod progress;
 pub mod text;
 
 pub use error::{Error, Result};

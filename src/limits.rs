@@ -15,6 +15,9 @@ pub const READINGS: Limit = Limit { most: 100, of: "readings of one item" };
 pub const NAME: Limit = Limit { most: 200, of: "characters in a name or a typed value" };
 pub const TEXT: Limit = Limit { most: 20_000, of: "characters in a text" };
 pub const DRAWS: Limit = Limit { most: 1_000_000, of: "draws" };
+pub const COLUMNS: Limit = Limit { most: 5000, of: "columns in a sheet" };
+pub const CELLS: Limit = Limit { most: 20_000_000, of: "cells in a sheet" };
+pub const WORKBOOK: Limit = Limit { most: 512 << 20, of: "bytes in an unpacked workbook" };
 pub const CASE_FILE: Limit = Limit { most: 1 << 30, of: "bytes in a case file" };
 pub const INPUT_FILE: Limit = Limit { most: 256 << 20, of: "bytes in a document or sheet" };
 

@@ -69,7 +69,7 @@ impl Settings {
 
     pub fn in_folders(config: &Path, data: &Path, login: &str) -> Result<Self> {
         let file = config.join("settings.ron");
-        let text = if file.exists() { files::decode(files::read(&file)?) } else { String::new() };
+        let text = if file.exists() { files::read_text(&file)? } else { String::new() };
         let written: Written = match text.trim() {
             "" => Written::default(),
             _ => Syntax::Ron.parse(&text).map_err(|error| error.at(file.display()))?,
@@ -150,7 +150,7 @@ fn own_scales(folder: &Path) -> Result<Vec<Scale>> {
         std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort();
     let read = |path: &PathBuf| {
-        let scale = Syntax::Ron.parse::<Scale>(&files::decode(files::read(path)?));
+        let scale = Syntax::Ron.parse::<Scale>(&files::read_text(path)?);
         scale.and_then(|scale| scale.check().map(|()| scale)).map_err(|error| error.at(path.display()))
     };
     paths.iter().filter(|path| files::extension(path) == "ron").map(read).collect()

@@ -79,6 +79,15 @@ impl Morph {
 }
 
 impl Diff {
+    /// The places of the hypotheses that are likeliest at either end, in their usual order.
+    pub fn leading(&self, most: usize) -> Vec<usize> {
+        let mut places: Vec<usize> = (0..self.hypotheses.len()).collect();
+        places.sort_by(|&a, &b| self.before[b].max(self.after[b]).total_cmp(&self.before[a].max(self.after[a])));
+        places.truncate(most);
+        places.sort_unstable();
+        places
+    }
+
     pub fn between(from: &Model, to: &Model) -> Self {
         let (old, new) = (from.case(), to.case());
         let mut hypotheses: Vec<HypId> = from.active().iter().chain(to.active()).copied().collect();

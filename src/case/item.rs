@@ -192,7 +192,7 @@ pub enum Outcome {
 
 impl Outcome {
     pub fn parse(text: &str) -> Result<Self> {
-        match text.trim().to_lowercase().as_str() {
+        match super::typed::tidy(text).trim_end_matches('.') {
             "" | "seen" | "observed" | "present" => Ok(Self::Seen),
             "absent" | "not seen" | "not observed" => Ok(Self::Absent),
             "pending" | "watching" => Ok(Self::Pending),
@@ -339,6 +339,15 @@ impl Item {
             provisional: false,
             retracted: false,
         }
+    }
+
+    /// Its classification as it stands before its text, or nothing.
+    pub fn marking(&self) -> String {
+        if self.classification.is_empty() { String::new() } else { format!("({}) ", self.classification) }
+    }
+
+    pub fn marked_text(&self) -> String {
+        self.marking() + &self.text
     }
 
     pub fn check(&self, hypotheses: &Hypotheses) -> Result<()> {

@@ -8,9 +8,10 @@ use jiff::civil::Date;
 use serde_json::json;
 
 use super::output::{self, Output};
+use super::sheet_flags::SheetFlags;
 use crate::analysis::subject;
 use crate::case::{Case, Change, Name, read_date};
-use crate::exchange::Incoming;
+use crate::exchange::{Incoming, Reading, export};
 use crate::inference::Model;
 use crate::journal::{self, History, Journal, Request, Stamp};
 use crate::report::{trail, words};
@@ -45,6 +46,13 @@ impl Context {
 
     pub fn stamp(&self) -> Stamp {
         Stamp::new(&self.settings.author, &self.now)
+    }
+
+    /// Writes an output, never over a case file or one of its `inputs`, and says so.
+    pub fn save(&mut self, path: &Path, inputs: &[&Path], bytes: &[u8]) -> Result<()> {
+        export::save(path, inputs, bytes)?;
+        output::notes([format!("wrote {}", path.display())]);
+        if self.out.wants_json { self.out.json(&json!({"written": path.to_string_lossy()})) } else { Ok(()) }
     }
 
     /// Reports the record that was just committed.
@@ -173,6 +181,8 @@ pub struct Subject {
     /// Read this red-cell alternative in place of the main assessment
     #[arg(long, value_name = "NAME")]
     alternative: Option<String>,
+    #[command(flatten)]
+    sheet: SheetFlags,
 }
 
 #[derive(Debug)]
@@ -184,7 +194,7 @@ pub struct Loaded {
 
 impl Subject {
     pub fn of(file: PathBuf) -> Self {
-        Self { file, as_of: None, at: None, alternative: None }
+        Self { file, as_of: None, at: None, alternative: None, sheet: SheetFlags::default() }
     }
 
     /// The result lives until the process ends, which is far quicker than freeing a large case piece by piece.
@@ -225,7 +235,8 @@ impl Subject {
         if self.at.is_some() {
             require_case_file(&self.file)?;
         }
-        let mut incoming = Incoming::read(&self.file, &context.settings.reading(today))?;
+        let mut incoming =
+            Incoming::read(&self.file, &Reading { options: &self.sheet.options(), ..context.settings.reading(today) })?;
         output::notes(std::mem::take(&mut incoming.notes));
         incoming.case()
     }

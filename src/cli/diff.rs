@@ -62,7 +62,7 @@ impl Diff {
             ),
             String::new(),
         ]);
-        context.out.lines(challenge::diff(&diff, frame, &(0..diff.hypotheses.len()).collect::<Vec<_>>()).lines());
+        context.out.lines(challenge::diff(&diff, frame, &diff.leading(usize::MAX)).lines());
         Ok(())
     }
 }

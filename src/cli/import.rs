@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::context::{Context, Target};
 use super::output;
+use super::sheet_flags::SheetFlags;
 use crate::Result;
 use crate::case::Case;
 use crate::exchange::{Incoming, Merge, Reading};
@@ -24,6 +25,8 @@ pub struct Import {
     /// Where the file's priors, sources or settings differ from the case's, take the file's
     #[arg(long)]
     overrule: bool,
+    #[command(flatten)]
+    sheet: SheetFlags,
 }
 
 impl Import {
@@ -32,7 +35,9 @@ impl Import {
         super::context::require_case_file(path)?;
         self.target.require_main()?;
         let existing = path.exists().then(|| Journal::open(path)).transpose()?;
+        let options = self.sheet.options();
         let reading = Reading {
+            options: &options,
             target: existing.as_ref().map(|journal| journal.case().frame()),
             ..context.settings.reading(context.today())
         };

@@ -15,10 +15,12 @@ mod milestones;
 mod new;
 mod open;
 mod output;
+mod report;
 mod retract;
 mod revise;
 mod score;
 mod set;
+mod sheet_flags;
 mod show;
 mod source;
 mod undo;
@@ -56,6 +58,8 @@ struct Cli {
         display_order = 901
     )]
     author: Option<String>,
+    #[command(flatten)]
+    sheet: sheet_flags::SheetFlags,
 }
 
 /// Declares each command once, with its help and the arguments whose `run` carries it out.
@@ -92,6 +96,10 @@ commands! {
     Explain(explain::Explain),
     /// Say what the estimate rests on, how sure it is, and what to collect next
     Analyze(analyze::Analyze),
+    /// Write a brief
+    Report(report::Report),
+    /// Write the case as a spreadsheet, a document or a Bayesian network
+    Export(report::Export),
     /// Change an item
     Revise(revise::Revise),
     /// Take items out of the estimate, keeping them on record
@@ -163,7 +171,7 @@ fn run(cli: Cli) -> Result<()> {
     let mut context = Context::new(cli.json, cli.author)?;
     let done = match cli.command {
         Some(command) => command.run(&mut context),
-        None => open::workbench(&mut context, cli.file.as_deref()),
+        None => open::workbench(&mut context, cli.file.as_deref(), &cli.sheet.options()),
     };
     let printed = context.out.flush();
     done.and(printed)

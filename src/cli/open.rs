@@ -8,7 +8,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use super::context::Context;
 use super::{output, show};
-use crate::exchange::{EXAMPLES, Example};
+use crate::exchange::{EXAMPLES, Example, SheetOptions};
 use crate::inference::Model;
 use crate::tui::{self, App};
 use crate::{Result, refuse};
@@ -44,8 +44,8 @@ fn has_terminal() -> bool {
     std::io::stdout().is_terminal() && std::io::stdin().is_terminal()
 }
 
-pub fn workbench(context: &mut Context, file: Option<&Path>) -> Result<()> {
-    launch(context, |app| file.map_or(Ok(()), |file| app.open_file(file)))
+pub fn workbench(context: &mut Context, file: Option<&Path>, options: &SheetOptions) -> Result<()> {
+    launch(context, |app| file.map_or(Ok(()), |file| app.open_file(file, options)))
 }
 
 pub fn launch(context: &Context, prepare: impl FnOnce(&mut App) -> Result<()>) -> Result<()> {

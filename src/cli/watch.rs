@@ -37,11 +37,11 @@ impl Watch {
             levels.iter().map(|level| format!("{} {}: {}", model.name(level.k), words::threshold(level), state(level))),
         );
         let rows = pending().map(|(id, item, _)| {
-            vec![id.to_string(), item.deadline.map(long_date).unwrap_or_default(), item.text.clone()]
+            vec![id.to_string(), item.deadline.map(long_date).unwrap_or_default(), item.marked_text()]
         });
         out.section("Indicators", Table::lines_of(["", "Deadline", "Watching for"], rows));
         let rows =
-            review().map(|(id, item, concern)| vec![id.to_string(), words::concern(concern, item), item.text.clone()]);
+            review().map(|(id, item, concern)| vec![id.to_string(), words::concern(concern, item), item.marked_text()]);
         out.section("To review", Table::lines_of(["", "", ""], rows));
         Ok(())
     }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
 use jiff::civil::Date;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Incoming, Row};
 use crate::Result;
-use crate::case::{Assessment, Case, Change, Edit, Field, Frame, HypId, Item, ItemId, Name, Role, Source};
+use crate::case::{Assessment, Case, Change, Edit, Field, Frame, HypId, Item, ItemId, Name, Role, Source, same_number};
 use crate::text::{count, list};
 
 /// What an import would do.
@@ -18,6 +19,8 @@ pub struct Merge {
     pub added: usize,
     pub revised: usize,
     pub unchanged: usize,
+    /// Whether the case keeps any prior or setting that the file gives differently.
+    pub differs: bool,
     pub notes: Vec<String>,
 }
 
@@ -95,7 +98,7 @@ impl Merge {
         for (name, source) in file.sources.iter() {
             let (old, mut new) =
                 (own.source(name), Source { pushes: source.pushes.map(|id| ids[id.0]), ..source.clone() });
-            if new.trust() == old.trust() {
+            if same_number(new.trust(), old.trust()) {
                 new.trust.clone_from(&old.trust);
             }
             if new != *old && new != Source::default() {
@@ -106,7 +109,7 @@ impl Merge {
                 );
             }
         }
-        for (name, overlap) in file.clusters.iter().filter(|(name, overlap)| own.overlap(name) != overlap.mid()) {
+        for (name, overlap) in file.clusters.iter().filter(|(name, overlap)| !same_number(own.overlap(name), overlap.mid())) {
             offer(
                 format!("overlap for {name}"),
                 !own.clusters.contains_key(name),
@@ -121,7 +124,8 @@ impl Merge {
                 "the file's alternatives, gut estimates and resolution are carried only into a new case".to_owned(),
             );
         }
-        if !kept.is_empty() {
+        self.differs = !kept.is_empty();
+        if self.differs {
             self.notes.push(format!(
                 "the case keeps its own {}, where the file differs (--overrule takes the file's)",
                 list(kept)
@@ -142,7 +146,8 @@ impl Merge {
 fn matches<'a>(case: &'a Case, rows: &[Row]) -> Vec<Option<(ItemId, &'a Item)>> {
     type Key<'k> = (String, Option<&'k Name>, Option<Date>);
     fn key(item: &Item, dated: bool) -> Key<'_> {
-        (item.text.split_whitespace().collect::<Vec<_>>().join(" "), item.source.as_ref(), dated.then_some(item.date))
+        let text = item.text.split_whitespace().collect::<Vec<_>>().join(" ");
+        (if text.is_ascii() { text } else { text.nfc().collect() }, item.source.as_ref(), dated.then_some(item.date))
     }
     let mut found = vec![None; rows.len()];
     let mut claimed = vec![false; case.next_id().index()];
@@ -181,6 +186,9 @@ fn revision(old: &Item, new: &Item, row: &Row, frame: &Frame) -> Vec<Edit> {
             let _ = field.set(&mut merged, &text, &frame.scale, old.date);
         }
     }
+    if old.credibility.as_ref().zip(merged.credibility.as_ref()).is_some_and(|(old, new)| old.means(new)) {
+        merged.credibility.clone_from(&old.credibility);
+    }
     let mut edits = old.edits_to(&merged);
     if keeps_numbers || new.assessment == Assessment::default() {
         return edits;
@@ -188,7 +196,7 @@ fn revision(old: &Item, new: &Item, row: &Row, frame: &Frame) -> Vec<Edit> {
     let (was, now) = (&old.assessment, &new.assessment);
     let ids = || frame.hypotheses.all().map(|(id, _)| id);
     let before = edits.len();
-    if was.is_ratios() != now.is_ratios() || (now.is_ratios() && ids().any(|id| was.value(id) != now.value(id))) {
+    if was.is_ratios() != now.is_ratios() || (now.is_ratios() && ids().any(|id| was.value(id).zip(now.value(id)).is_some_and(|(was, now)| !same_number(was, now)))) {
         edits.push(Edit::Assessment(now.clone()));
     } else {
         let differs = |id| now.likelihood(id).filter(|new| !was.likelihood(id).is_some_and(|old| old.means(new)));

@@ -2,7 +2,10 @@
 
 pub mod document;
 mod examples;
+pub mod export;
+pub mod grid;
 mod merge;
+mod sheet;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -11,6 +14,7 @@ use jiff::civil::Date;
 
 pub use examples::{EXAMPLES, Example};
 pub use merge::Merge;
+pub use sheet::{BareChoice, SheetOptions};
 
 use crate::case::{Case, Change, Frame, Item, Scale};
 use crate::journal::{self, Journal};
@@ -26,17 +30,31 @@ pub struct Reading<'a> {
     /// The scale of a new case, and the scales that a file may name.
     pub scale: &'a Scale,
     pub scales: &'a [Scale],
+    pub options: &'a SheetOptions,
 }
 
 impl Reading<'static> {
     pub fn on(today: Date) -> Self {
-        Self { today, target: None, scale: Scale::standard(), scales: Scale::built_in() }
+        const NO_OPTIONS: &SheetOptions = &SheetOptions { sheet: None, bare: None, date_order: None };
+        Self { today, target: None, scale: Scale::standard(), scales: Scale::built_in(), options: NO_OPTIONS }
+    }
+}
+
+impl<'a> Reading<'a> {
+    /// The scale on which a file's words are read, unless it names its own.
+    fn scale(&self) -> &'a Scale {
+        self.target.map_or(self.scale, |target| &target.scale)
+    }
+
+    /// The date of the items that give none, in a file with this frame.
+    fn date_in(&self, frame: &Frame) -> Date {
+        frame.as_of.or(self.target.and_then(|target| target.as_of)).unwrap_or(self.today)
     }
 }
 
 /// Whether the name is that of a document or a sheet.
 pub fn is_readable(path: &Path) -> bool {
-    document::Syntax::of(path).is_some()
+    document::Syntax::of(path).is_some() || grid::is_sheet(path)
 }
 
 /// An item from a file, with what the file left unsaid.
@@ -64,8 +82,11 @@ impl Incoming {
         }
         let bytes = files::read(path)?;
         let read = match document::Syntax::of(path) {
-            Some(syntax) => document::read(&files::decode(bytes), syntax, reading),
-            None => refuse!("{} is not a kind of file that deciban reads", path.display(); "use .case, .json or .ron"),
+            Some(syntax) => files::decode(&bytes).and_then(|text| document::read(&text, syntax, reading)),
+            None if grid::is_sheet(path) => sheet::read(path, bytes, reading),
+            None => {
+                refuse!("{} is not a kind of file that deciban reads", path.display(); "save it as .csv, .tsv, .xlsx, .ods, .json or .ron")
+            }
         };
         read.map_err(|error| error.at(path.display()))
     }

@@ -46,7 +46,7 @@ pub fn supports<'a>(model: &Model, k: usize, supports: impl Iterator<Item = &'a 
             remark,
         ]
     };
-    Table::new(["Without", &format!(">{}", model.name(k)), ">Change", ""], supports.map(row))
+    Table::new(["", &format!(">{} without it", model.name(k)), ">Change", ""], supports.map(row))
 }
 
 /// What would change the leader, a sentence for each way.
@@ -127,7 +127,7 @@ pub fn indicators<'a>(model: &Model, k: usize, indicators: impl Iterator<Item = 
         let text = model
             .case()
             .get(indicator.id)
-            .map(|item| format!("{} {}", indicator.id, words::marked_text(item)))
+            .map(|item| format!("{} {}", indicator.id, item.marked_text()))
             .unwrap_or_default();
         vec![
             text,

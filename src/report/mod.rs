@@ -1,8 +1,12 @@
 //! Results put into words. The workbench, the command line and the briefs all use these sentences.
 
+mod annex;
+pub mod brief;
 pub mod challenge;
 pub mod explain;
+pub mod markdown;
 pub mod outcome;
+mod svg;
 mod table;
 pub mod trail;
 pub mod words;

@@ -129,7 +129,7 @@ fn item_change(delta: &ItemDelta, frame: &Frame) -> Option<String> {
                 && new.outcome != Outcome::Pending
                 && old.assessment == new.assessment =>
         {
-            format!("marked {id} {} as {} on {}", quote(&new.text), new.outcome.word(), long_date(new.date))
+            format!("marked {id} {} as {} on {}", quote(&new.marked_text()), new.outcome.word(), long_date(new.date))
         }
         Some(old) => format!(
             "revised {id}: {}",
@@ -151,8 +151,10 @@ pub fn item_differences(old: &Item, new: &Item, frame: &Frame) -> Vec<String> {
         .then(|| format!("{} {}", hypothesis.name, shown(new, id))),
     };
     let field = |field: Field| {
-        let text = |item| match (field, field.get(item)) {
-            (Field::Text | Field::Rationale | Field::Notes, text) if !text.is_empty() => quote(&text),
+        let text = |item: &Item| match (field, field.get(item)) {
+            (Field::Text | Field::Rationale | Field::Notes, text) if !text.is_empty() => {
+                quote(&(item.marking() + &text))
+            }
             (Field::Outcome, _) => item.outcome.word().to_owned(),
             (_, text) => text,
         };

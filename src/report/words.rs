@@ -68,16 +68,7 @@ pub fn headline(item: &Item) -> String {
         Outcome::Absent => "NOT SEEN: ",
         Outcome::Pending => "WATCHING: ",
     };
-    format!("{}{outcome}{}", marking(item), item.text)
-}
-
-/// The item's text, behind its classification marking.
-pub fn marked_text(item: &Item) -> String {
-    format!("{}{}", marking(item), item.text)
-}
-
-fn marking(item: &Item) -> String {
-    if item.classification.is_empty() { String::new() } else { format!("({}) ", item.classification) }
+    format!("{}{outcome}{}", item.marking(), item.text)
 }
 
 /// One word for why an item is not in the estimate.

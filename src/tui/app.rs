@@ -196,11 +196,16 @@ impl App {
 
     /// Whether the screen is waiting for work in the background.
     pub fn is_busy(&self) -> bool {
-        self.desk.as_ref().is_some_and(|desk| desk.scene().is_busy())
+        matches!(self.modes.last(), Some(Mode::Task(_)))
+            || self.desk.as_ref().is_some_and(|desk| desk.scene().is_busy())
     }
 
     /// Does what time and other writers call for. True if the screen needs drawing.
     pub fn tick(&mut self) -> bool {
+        self.poll_task() | self.tick_desk()
+    }
+
+    fn tick_desk(&mut self) -> bool {
         let now = self.now();
         let Some(desk) = &mut self.desk else { return false };
         let (known, mut changed) = (desk.journal.history().len(), desk.journal.refresh());

@@ -43,7 +43,7 @@ const CHARTS: &[View] = &[Case, Watch, Sources, Trail];
 pub static COMMANDS: &[Command] = &[
     command("open", "Enter", &[Start], "open", "Open the selected case or example", opening::open_selected),
     command("new", "n", &[Start], "new case", "Start a new case", forms::start::new_case),
-    command("open-file", "o", &[Start], "open a file", "Open a file by its path", forms::start::open_path),
+    command("open-file", "o", &[Start], "open a file", "Open a file by its path", forms::files::open),
 
     command("edit-cell", "Enter", &[Matrix], "edit cell", "Type a new value for the selected cell", forms::item::edit_cell),
     command("sort", "s", &[Matrix], "sort", "Sort by how well items tell the hypotheses apart, or by date", moving::toggle_sort),
@@ -88,6 +88,9 @@ pub static COMMANDS: &[Command] = &[
     command("retire-hypothesis", "", IN_A_CASE, "", "Retire a hypothesis, or drop a draft", forms::hypotheses::retire),
     command("cluster", "c", ITEMS, "", "Group the item with others that retell it", forms::item::cluster),
     command("readings", "r", ITEMS, "", "Give the item readings from imperfect sensors", forms::readings::edit),
+    command("brief", "b", IN_A_CASE, "brief", "Write a brief, as HTML beside the case", forms::files::brief),
+    command("import", "i", IN_A_CASE, "", "Import a spreadsheet or a document, after a preview", forms::files::import),
+    command("export", "B", IN_A_CASE, "", "Export a spreadsheet, a document, a network, Markdown or SVG", forms::files::export),
     command("diff", "d", IN_A_CASE, "", "What changed since the last briefing?", challenging::diff),
     command("mark", "m", IN_A_CASE, "", "Name this moment, as for a briefing", forms::milestones::mark),
     command("gut", "I", IN_A_CASE, "", "Record your intuitive estimate, to compare with Bayes", forms::milestones::gut),

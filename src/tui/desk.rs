@@ -1,6 +1,7 @@
 //! An open case: its journal, the scenes made from it, and where the user is in it.
 
 use std::cell::Cell;
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use jiff::civil::Date;
@@ -61,6 +62,8 @@ impl Question {
 #[derive(Debug)]
 pub struct Desk {
     pub journal: Journal,
+    /// The document or sheet that it was read from, if it is not the case file itself.
+    pub opened_from: PathBuf,
     /// The case as it is saved.
     pub real: Rc<Scene>,
     /// What a form or a run of nudges would make of it.
@@ -99,6 +102,7 @@ impl Desk {
     pub fn new(journal: Journal, model: Option<Model>, today: Date) -> Self {
         let real = model.map_or_else(|| Scene::of(journal.case().clone(), today), Scene::new);
         Self {
+            opened_from: journal.path().to_owned(),
             journal,
             selected: real.steps().last().map(|step| step.id),
             real,

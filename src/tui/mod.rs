@@ -8,6 +8,7 @@ mod job;
 pub mod keymap;
 mod modes;
 mod scene;
+mod task;
 mod terminal;
 mod theme;
 mod update;

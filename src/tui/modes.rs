@@ -12,6 +12,7 @@ use super::commands::Command;
 use super::desk::Cursor;
 use super::forms::Form;
 use super::keymap::Key;
+use super::task::Task;
 use crate::Result;
 
 pub type Action = Rc<dyn Fn(&mut App) -> Result<()>>;
@@ -22,6 +23,7 @@ pub enum Mode {
     Page(Page),
     Palette(Palette),
     Filter(Input),
+    Task(Task),
 }
 
 /// Esc always leaves things as they were. Enter takes the first answer.

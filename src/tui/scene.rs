@@ -99,6 +99,11 @@ impl Scene {
         Rc::new(Self { model: Arc::new(model), band, ribbon, findings, rows, curve, without, sources, review, pending })
     }
 
+    /// The model, for another thread.
+    pub fn shared(&self) -> Arc<Model> {
+        self.model.clone()
+    }
+
     /// Starts the jobs that a view has asked for. True if a result has arrived.
     pub fn poll(&self, history: &History) -> bool {
         let model = || self.model.clone();

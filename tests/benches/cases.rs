@@ -88,6 +88,20 @@ impl Shape {
         document
     }
 
+    /// The items' dates, texts and likelihoods.
+    pub fn csv(self, seed: u64) -> String {
+        let headings: String = (1..=self.hypotheses).map(|k| format!(",P(E|H{k})")).collect();
+        let row = |item: &Value| {
+            let cells =
+                [&item["date"], &item["text"]].into_iter().chain(item["likelihoods"].as_object().unwrap().values());
+            cells.filter_map(Value::as_str).collect::<Vec<_>>().join(",") + "\n"
+        };
+        format!(
+            "Date,Evidence{headings}\n{}",
+            self.document(seed)["evidence"].as_array().unwrap().iter().map(row).collect::<String>()
+        )
+    }
+
     /// A case file with a record for every item, and then `revisions` revisions, every third of them undone.
     ///
     /// The records are written directly, all with the final estimate, since committing each would sync the disk.

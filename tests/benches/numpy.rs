@@ -36,4 +36,10 @@ pub fn run(bench: &Bench) {
     std::fs::write(bench.path("ranged.json"), shape.document(bench.seed).to_string()).unwrap();
     let commands = [deciban(bench, "analyze ranged.json --json"), python(bench, "band.py", "ranged.json")];
     compare(&format!("`analyze`, 10,000 draws, {}", shape.name()), commands, "/band/high", 0.05);
+    for (items, hypotheses) in [(1000, 5), (100_000, 8)] {
+        let shape = Shape { items, hypotheses, model: Model::Plain };
+        std::fs::write(bench.path("plain.csv"), shape.csv(bench.seed)).unwrap();
+        let commands = [deciban(bench, "show plain.csv --json"), python(bench, "posterior.py", "plain.csv")];
+        compare(&format!("`show` on a CSV, {}", shape.name()), commands, "/posterior", 1e-9);
+    }
 }

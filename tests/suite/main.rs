@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod briefs;
 mod challenge;
 mod commands;
 mod common;
@@ -9,6 +10,7 @@ mod documents;
 mod journal;
 mod properties;
 mod reference;
+mod sheets;
 #[cfg(unix)]
 mod terminal;
 mod workbench;

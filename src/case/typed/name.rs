@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
 use compact_str::CompactString;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{Result, limits, refuse};
 
@@ -20,7 +21,8 @@ impl Name {
             if !name.is_empty() {
                 name.push(' ');
             }
-            name.push_str(word);
+            // An accent typed on a Mac is a separate character, and must not make a second name.
+            if word.is_ascii() { name.push_str(word) } else { name.extend(word.nfc()) }
         }
         if name.is_empty() {
             refuse!("a name cannot be blank");

@@ -81,3 +81,8 @@ pub fn simple(text: &str) -> Option<(f64, bool)> {
     // Both operands are exact, so the quotient is the correctly rounded value.
     Some((whole as f64 / POWERS[decimals.unwrap_or(0)], percent))
 }
+
+/// Equal to the fifteen digits that survive a trip through a spreadsheet.
+pub fn same_number(a: f64, b: f64) -> bool {
+    (a - b).abs() <= 1e-14 * a.max(b)
+}

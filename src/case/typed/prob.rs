@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 
 use compact_str::{CompactString, format_compact};
 
-use super::number::{count, decimal, factor, simple, tidy};
+use super::number::{count, decimal, factor, same_number, simple, tidy};
 use crate::case::{Chance, Scale};
 use crate::text::{list, quote};
 use crate::{Error, Result, limits, refuse};
@@ -179,8 +179,7 @@ impl Prob {
 
     /// Whether the two stand for the same numbers, however they were typed.
     pub fn means(&self, other: &Self) -> bool {
-        let close = |a: f64, b: f64| (a - b).abs() <= 1e-14 * a.max(b);
-        close(self.low, other.low) && close(self.high, other.high)
+        same_number(self.low, other.low) && same_number(self.high, other.high)
     }
 
     #[must_use]

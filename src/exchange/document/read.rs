@@ -21,7 +21,7 @@ pub fn read(text: &str, syntax: Syntax, reading: &Reading) -> Result<Incoming> {
     limits::ITEMS.check(document.evidence.len())?;
     let frame = frame(&document, reading)?;
     Case::new(frame.clone())?;
-    let date = frame.as_of.or(reading.target.and_then(|target| target.as_of)).unwrap_or(reading.today);
+    let date = reading.date_in(&frame);
     let (mut rows, mut errors) = (Vec::new(), Vec::new());
     for (index, item) in document.evidence.iter().enumerate() {
         match row(item, &frame, date) {
@@ -63,7 +63,7 @@ fn frame(document: &shape::Case, reading: &Reading) -> Result<Frame> {
     let own_scale = Scale { name: document.scale.text().into(), bands: document.scale_bands.clone() };
     let scale = match &document.scale {
         _ if !own_scale.bands.is_empty() => &own_scale,
-        Value::Blank => reading.target.map_or(reading.scale, |target| &target.scale),
+        Value::Blank => reading.scale(),
         name => Scale::find(&name.text(), reading.scales)?,
     };
     let hypotheses = match reading.target {

@@ -2,6 +2,7 @@
 
 pub mod case;
 pub mod draft;
+pub mod files;
 mod form;
 pub mod hypotheses;
 pub mod item;

@@ -1,27 +1,18 @@
-//! The guided new case, and opening a file by its path.
+//! The guided new case.
 
 use std::path::PathBuf;
 
+use super::files::typed_path;
 use super::hypotheses::{prior_blanks, read_priors};
 use super::{Blank, Form, Submit};
 use crate::case::entry::optional;
 use crate::case::{Case, Frame, Hypotheses, Hypothesis, Name};
 use crate::journal::Journal;
 use crate::tui::app::App;
-use crate::{Error, Result, files, refuse, text};
+use crate::{Error, Result, files, text};
 
 /// More can be added once the case is open.
 const MOST: usize = 12;
-
-/// A path as a shell would have read it, had it been typed or dropped there.
-pub fn typed_path(text: &str) -> Result<PathBuf> {
-    let text = text.trim_matches(['"', '\'']);
-    match (text.strip_prefix("~/"), std::env::home_dir()) {
-        _ if text.is_empty() => refuse!("type the name of a file"),
-        (Some(rest), Some(home)) => Ok(home.join(rest)),
-        _ => Ok(PathBuf::from(text)),
-    }
-}
 
 pub fn new_case(app: &mut App) -> Result<()> {
     let prompt = |n| match n {
@@ -64,21 +55,9 @@ fn priors_and_file(frame: Frame) -> Form {
             Submit::action(move |app| {
                 Journal::begin(&path, frame.clone(), &app.stamp())?.save()?;
                 app.parting.push(format!("your case is in {}", path.display()));
-                app.open_file(&path)
+                app.open_file(&path, &Default::default())
             })
         })
     });
     form.intro(question)
-}
-
-pub fn open_path(app: &mut App) -> Result<()> {
-    let form = Form::new(
-        "Open a file",
-        vec![Blank::new("File", "The path of a case file, a document or a spreadsheet.").prose()],
-        |answers| {
-            let path = answers.read(0, typed_path).unwrap_or_default();
-            Ok(Submit::action(move |app| app.open_file(&path)))
-        },
-    );
-    form.open(app)
 }

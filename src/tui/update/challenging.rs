@@ -82,10 +82,6 @@ pub fn diff(app: &mut App) -> Result<()> {
         (history.model_at(from)?, (to < history.len()).then(|| history.model_at(to)).transpose()?);
     let later = at_record.as_ref().unwrap_or(&desk.real);
     let diff = Diff::between(&earlier, later);
-    let mut columns: Vec<usize> = (0..diff.hypotheses.len()).collect();
-    columns.sort_by(|&a, &b| diff.before[b].max(diff.after[b]).total_cmp(&diff.before[a].max(diff.after[a])));
-    columns.truncate(3);
-    columns.sort_unstable();
     let point = |n, date| {
         format!(
             "#{n}{}, {}",
@@ -95,7 +91,7 @@ pub fn diff(app: &mut App) -> Result<()> {
     };
     let heading =
         [format!("From {} to {}, in points", point(from, earlier.as_of()), point(to, later.as_of())), String::new()];
-    let lines = heading.into_iter().chain(challenge::diff(&diff, later.case().frame(), &columns).lines());
+    let lines = heading.into_iter().chain(challenge::diff(&diff, later.case().frame(), &diff.leading(3)).lines());
     app.push(Page::mode("What changed?", lines.map(|line| (String::new(), line)).collect()))
 }
 

@@ -13,6 +13,7 @@ use ratatui::layout::Position;
 
 use super::app::{App, Exit};
 use super::commands::Command;
+use super::forms::Form;
 use super::keymap::Key;
 use super::modes::{self, Action, Mode, Page, Palette, Question};
 use super::widgets::Hit;
@@ -44,6 +45,11 @@ impl App {
             None => self.keymap.find(key, self.view()).map_or(Ok(()), |command| self.run(command)),
             Some(Mode::Form(form)) => self.form_key(form, key),
             Some(Mode::Question(question)) => self.question_key(question, key),
+            Some(Mode::Task(task)) if key.code == KeyCode::Esc => self.cancel_task(task),
+            Some(Mode::Task(mut task)) => {
+                task.typed_ahead.push(Event::Key(key.event()));
+                self.push(Mode::Task(task))
+            }
             Some(Mode::Page(page)) => self.page_key(page, key),
             Some(Mode::Palette(palette)) => self.palette_key(palette, key),
             Some(Mode::Filter(mut input)) => {
@@ -84,10 +90,17 @@ impl App {
 
     /// Closes the form on top, if there is one, and acts. If that fails, the form comes back with all that was typed.
     pub(super) fn conclude(&mut self, action: &Action) -> Result<()> {
-        let form = self.modes.pop();
+        let mut form = if let Some(Mode::Form(form)) = self.modes.pop() { Some(form) } else { None };
         let done = action(self);
+        if let Some(Mode::Task(task)) = self.modes.last_mut() {
+            task.form = form.take();
+        }
+        self.or_reopen(done, form)
+    }
+
+    pub(super) fn or_reopen(&mut self, done: Result<()>, form: Option<Box<Form>>) -> Result<()> {
         let done = match (done, form) {
-            (Err(error), Some(Mode::Form(mut form))) => {
+            (Err(error), Some(mut form)) => {
                 form.failure = Some(error);
                 self.push(Mode::Form(form))
             }

@@ -9,7 +9,7 @@ use jiff::civil::Date;
 use crate::Result;
 use crate::analysis::subject;
 use crate::analysis::watch::{self, Concern};
-use crate::exchange::{EXAMPLES, Example, Incoming};
+use crate::exchange::{EXAMPLES, Example, Incoming, Reading, SheetOptions};
 use crate::files::name_of;
 use crate::inference::Model;
 use crate::journal::{self, Journal};
@@ -66,18 +66,16 @@ fn glance(path: &Path, today: Date) -> String {
 
 impl App {
     /// A document or sheet is only read. The first change to it starts a case file beside it.
-    pub fn open_file(&mut self, path: &Path) -> Result<()> {
+    pub fn open_file(&mut self, path: &Path, options: &SheetOptions) -> Result<()> {
         if journal::is_case_file(path) {
             let mut journal = Journal::open(path)?;
             // A case that cannot be written still opens; the journal's notice then says that the record was left out.
             let _ = journal.mend();
             self.open_journal(journal, None);
-        } else {
-            let incoming = Incoming::read(path, &self.settings.reading(self.today()))?;
-            self.open_incoming(path, &incoming)?;
+            self.settings.remember(path);
+            return Ok(());
         }
-        self.settings.remember(path);
-        Ok(())
+        self.open_incoming(path, &Incoming::read(path, &Reading { options, ..self.settings.reading(self.today()) })?)
     }
 
     pub(in crate::tui) fn open_incoming(&mut self, path: &Path, incoming: &Incoming) -> Result<()> {
@@ -85,6 +83,8 @@ impl App {
         let model =
             journal.stage(&self.stamp(), incoming.import(&name_of(path))).map_err(|error| error.at(path.display()))?;
         self.open_journal(journal, model);
+        path.clone_into(&mut self.desk_mut()?.opened_from);
+        self.settings.remember(path);
         incoming.notes.iter().for_each(|note| self.say(Tone::Caution, note));
         Ok(())
     }
@@ -123,7 +123,7 @@ impl App {
 
 pub fn open_selected(app: &mut App) -> Result<()> {
     match app.start.entries(&app.settings, app.today()).get(app.start.cursor.index).cloned() {
-        Some(StartEntry::Recent(path, _)) => app.open_file(&path),
+        Some(StartEntry::Recent(path, _)) => app.open_file(&path, &SheetOptions::default()),
         Some(StartEntry::Example(example)) => app.open_example(example),
         Some(StartEntry::New) | None => forms::start::new_case(app),
     }

@@ -131,6 +131,7 @@ fn hints(app: &App) -> Vec<(Key, String)> {
         Some(Mode::Question(_)) => fixed(&[(KeyCode::Enter, "the first answer"), (KeyCode::Esc, "back")]),
         Some(Mode::Page(_)) => fixed(&[(KeyCode::Down, "scroll"), (KeyCode::Esc, "close")]),
         Some(Mode::Palette(_)) => fixed(&[(KeyCode::Enter, "run"), (KeyCode::Down, "select"), (KeyCode::Esc, "close")]),
+        Some(Mode::Task(_)) => fixed(&[(KeyCode::Esc, "cancel")]),
         Some(Mode::Filter(_)) => fixed(&[(KeyCode::Enter, "keep"), (KeyCode::Esc, "clear")]),
         None => {
             let restores =

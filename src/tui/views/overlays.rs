@@ -10,13 +10,15 @@ use super::chrome::key;
 use super::form;
 use crate::tui::app::App;
 use crate::tui::modes::{Mode, Page, Palette, Question};
-use crate::tui::widgets::{Column, Hit, Painter, Row, window, wrap};
+use crate::tui::task::Task;
+use crate::tui::widgets::{Column, Hit, Painter, Row, bar, window, wrap};
 
 pub fn draw(painter: &mut Painter, area: Rect, app: &App) {
     match app.modes.last() {
         Some(Mode::Question(open)) => question(painter, area, open),
         Some(Mode::Page(open)) => page(painter, area, open),
         Some(Mode::Palette(open)) => palette(painter, area, app, open),
+        Some(Mode::Task(open)) => task(painter, area, open),
         Some(Mode::Form(_) | Mode::Filter(_)) | None => {}
     }
 }
@@ -98,4 +100,20 @@ fn palette(painter: &mut Painter, area: Rect, app: &App, palette: &Palette) {
     };
     let visible = window(&palette.cursor.scroll, palette.cursor.index, found.len(), list.height.into());
     painter.table(list, &[Column::left("", 17), Column::rest(""), Column::right("", 6)], visible.map(row));
+}
+
+/// Quick work is over before its box would have been read, so the box waits a moment.
+fn task(painter: &mut Painter, area: Rect, task: &Task) {
+    let seconds = task.started.elapsed().as_secs_f64();
+    if seconds > 0.15 {
+        let inside = painter.popup(middle(area, 56, 1), &task.label);
+        let track = painter.right(inside, [Span::styled(format!(" {seconds:.1} s"), painter.theme.muted())]);
+        let (start, share) =
+            task.progress.share().map_or(((seconds % 2.0 - 1.0).abs() * 0.85, 0.15), |share| (0.0, share));
+        painter.text(
+            Painter::beyond(track, (start * f64::from(track.width)) as usize),
+            &bar(share, track.width.into()),
+            painter.theme.accent(),
+        );
+    }
 }

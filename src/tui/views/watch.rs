@@ -53,7 +53,7 @@ fn indicators(painter: &mut Painter, area: Rect, app: &App, desk: &Desk) {
         };
         let cells = vec![
             Span::styled(id.to_string(), theme.muted()),
-            Span::raw(&item.text),
+            Span::raw(item.marked_text()),
             deadline,
             outcome(Observation::SEEN),
             outcome(Observation::ABSENT),

@@ -40,7 +40,7 @@ impl Driver {
 
     pub fn file(path: &Path) -> Self {
         let mut driver = Self::new(&path.with_file_name("home"));
-        driver.app.open_file(path).unwrap();
+        driver.app.open_file(path, &Default::default()).unwrap();
         driver
     }
 

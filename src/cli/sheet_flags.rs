@@ -1,0 +1,41 @@
+//! The flags that settle what a spreadsheet leaves in doubt.
+
+use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use crate::case::DateOrder;
+use crate::exchange::{BareChoice, SheetOptions};
+
+const HEADING: &str = "Spreadsheets";
+
+#[derive(Clone, Debug, Default, Args)]
+pub struct SheetFlags {
+    /// Which sheet of a workbook to read [default: the first that holds the table]
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
+    sheet: Option<String>,
+    /// How to read numbers with no % when some are above 1 and some below
+    #[arg(long, value_name = "HOW", value_parser = bare(), help_heading = HEADING)]
+    bare: Option<BareChoice>,
+    /// How to read a date like 03/04/2026
+    #[arg(long, value_name = "ORDER", value_parser = date_order(), help_heading = HEADING)]
+    date_order: Option<DateOrder>,
+}
+
+fn bare() -> impl TypedValueParser<Value = BareChoice> {
+    let values = [
+        PossibleValue::new("percent").help("80 is 80%, and 0.2 is 0.2%"),
+        PossibleValue::new("mixed").help("80 is 80%, and 0.2 is 20%"),
+    ];
+    PossibleValuesParser::new(values).map(|how| if how == "percent" { BareChoice::Percent } else { BareChoice::Mixed })
+}
+
+fn date_order() -> impl TypedValueParser<Value = DateOrder> {
+    PossibleValuesParser::new(["day-first", "month-first"])
+        .map(|order| if order == "day-first" { DateOrder::DayFirst } else { DateOrder::MonthFirst })
+}
+
+impl SheetFlags {
+    pub fn options(&self) -> SheetOptions {
+        SheetOptions { sheet: self.sheet.clone(), bare: self.bare, date_order: self.date_order }
+    }
+}

@@ -1,0 +1,50 @@
+//! Writing a case out, for spreadsheets and other programs.
+
+pub mod table;
+mod tables;
+mod xmlbif;
+
+use std::path::Path;
+
+use super::document::{self, Syntax};
+use crate::inference::Model;
+use crate::{Result, files, journal, refuse};
+
+/// A file's content, and what the user should know about it.
+#[derive(Debug)]
+pub struct Exported {
+    pub bytes: Vec<u8>,
+    pub notes: Vec<String>,
+}
+
+/// The kind of file goes by the extension of `path`.
+pub fn export(model: &Model, path: &Path) -> Result<Exported> {
+    match (Syntax::of(path), files::extension(path).as_str()) {
+        (Some(syntax), _) => {
+            Ok(Exported { bytes: document::write(model.case(), syntax)?.into_bytes(), notes: Vec::new() })
+        }
+        (_, "csv") => tables::csv(model),
+        (_, "xlsx") => tables::xlsx(model),
+        (_, "xmlbif" | "bifxml") => xmlbif::write(model),
+        _ => refuse!("cannot export to {}", path.display(); "end the name in .csv, .xlsx, .json, .ron or .xmlbif"),
+    }
+}
+
+/// Refuses to write over a case file, or over a file that the output was made from.
+pub fn check_destination(path: &Path, inputs: &[&Path]) -> Result<()> {
+    if journal::is_case_file(path) {
+        refuse!("{} is a case file, which is never written over", path.display(); "choose another name");
+    }
+    if path
+        .canonicalize()
+        .is_ok_and(|path| inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == path)))
+    {
+        refuse!("{} is the file being read", path.display(); "choose another name");
+    }
+    Ok(())
+}
+
+/// Writes an output whole or not at all.
+pub fn save(path: &Path, inputs: &[&Path], bytes: &[u8]) -> Result<()> {
+    check_destination(path, inputs).and_then(|()| files::replace(path, bytes))
+}

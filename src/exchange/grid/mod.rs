@@ -1,0 +1,169 @@
+//! A spreadsheet as rows of text, whatever it was saved as. Every kind of sheet is read through this.
+
+mod delimited;
+mod workbook;
+
+use std::fmt::{self, Display};
+use std::path::Path;
+
+pub use delimited::defuse;
+pub use workbook::digits;
+
+use crate::text::{list, quote};
+use crate::{Error, Result, files, refuse};
+
+/// Empty rows are left out, and each row keeps the number that a spreadsheet program would show.
+#[derive(Clone, Debug, Default)]
+pub struct Grid {
+    /// The sheet's name, in a workbook.
+    pub name: Option<String>,
+    hidden: bool,
+    text: String,
+    /// Where each cell starts and ends in `text`.
+    cells: Vec<(u32, u32)>,
+    /// Each row's number, and its first cell.
+    rows: Vec<(u32, u32)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a> {
+    pub number: usize,
+    text: &'a str,
+    cells: &'a [(u32, u32)],
+}
+
+/// A cell's address, such as C3.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub row: usize,
+    pub column: usize,
+}
+
+pub fn column_letters(column: usize) -> String {
+    let letters = std::iter::successors(Some(column), |column| (column / 26).checked_sub(1))
+        .map(|column| char::from(b'A' + (column % 26) as u8));
+    letters.collect::<Vec<_>>().into_iter().rev().collect()
+}
+
+impl Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "cell {}{}", column_letters(self.column), self.row)
+    }
+}
+
+impl<'a> Row<'a> {
+    /// Trimmed, and empty beyond the end of the row.
+    pub fn cell(&self, column: usize) -> &'a str {
+        self.cells.get(column).map_or("", |&(start, end)| &self.text[start as usize..end as usize])
+    }
+
+    pub fn width(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// The cells that hold something, with their columns.
+    pub fn filled(self) -> impl Iterator<Item = (usize, &'a str)> {
+        (0..self.width()).map(move |column| (column, self.cell(column))).filter(|(_, text)| !text.is_empty())
+    }
+
+    pub fn place(&self, column: usize) -> Place {
+        Place { row: self.number, column }
+    }
+}
+
+/// A heading without its case, spacing or punctuation.
+pub fn key(heading: &str) -> String {
+    heading.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+const DELIMITED: [&str; 4] = ["csv", "tsv", "txt", "tab"];
+const WORKBOOKS: [&str; 3] = ["xlsx", "xlsm", "ods"];
+
+pub fn is_sheet(path: &Path) -> bool {
+    DELIMITED.iter().chain(&WORKBOOKS).any(|known| files::extension(path) == *known)
+}
+
+/// How many rows may stand above a table's header.
+const PREAMBLE: usize = 50;
+
+impl Grid {
+    /// Every sheet of a file. `is_heading` knows the headings of the kind of table wanted, which settles the separator.
+    pub fn read(path: &Path, bytes: Vec<u8>, is_heading: fn(&str) -> bool) -> Result<Vec<Self>> {
+        match files::extension(path).as_str() {
+            _ if bytes.is_empty() => refuse!("the file is empty"),
+            "ods" => workbook::read_ods(&bytes),
+            extension if WORKBOOKS.contains(&extension) => workbook::read_xlsx(&bytes),
+            _ => Ok(vec![delimited::read(&files::decode(&bytes)?, is_heading)?]),
+        }
+    }
+
+    /// The sheet asked for, or else the first visible one that `holds` the table wanted. Failing that, the first.
+    pub fn choose<'a>(sheets: &'a [Self], wanted: Option<&str>, holds: impl Fn(&Self) -> bool) -> Result<&'a Self> {
+        let names = || list(sheets.iter().filter_map(|sheet| sheet.name.as_deref().map(quote)));
+        match wanted.filter(|_| sheets.iter().all(|sheet| sheet.name.is_some())) {
+            Some(wanted) => {
+                let named = sheets.iter().find(|sheet| {
+                    sheet.name.as_ref().is_some_and(|name| name.trim().to_lowercase() == wanted.trim().to_lowercase())
+                });
+                named.ok_or_else(|| {
+                    Error::new(format!("there is no sheet called {}", quote(wanted)))
+                        .fix(format!("the workbook has {}", names()))
+                })
+            }
+            None => {
+                let visible = || sheets.iter().filter(|sheet| !sheet.hidden && !sheet.rows.is_empty());
+                visible()
+                    .find(|sheet| holds(sheet))
+                    .or_else(|| visible().next())
+                    .ok_or_else(|| Error::new("the file has no rows"))
+            }
+        }
+    }
+
+    pub fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'_>> + ExactSizeIterator + Clone {
+        (0..self.rows.len()).map(|index| {
+            let (number, first) = self.rows[index];
+            let end = self.rows.get(index + 1).map_or(self.cells.len(), |&(_, next)| next as usize);
+            Row { number: number as usize, text: &self.text, cells: &self.cells[first as usize..end] }
+        })
+    }
+
+    /// The index of the row near the top with the most known headings, and how many it has. A title is not a header.
+    pub fn header(&self, is_heading: fn(&str) -> bool) -> Option<(usize, usize)> {
+        let score =
+            |row: Row| row.filled().filter(|(_, text)| is_heading(text)).count() * 1000 + row.filled().count().min(999);
+        let scored = self.rows().take(PREAMBLE).map(score).enumerate().filter(|(_, score)| *score >= 1000);
+        scored
+            .min_by_key(|&(_, score)| std::cmp::Reverse((score / 1000, score % 1000 > 1)))
+            .map(|(index, score)| (index, score / 1000))
+    }
+
+    /// Adds a row, unless all its cells are blank. The cells are at these offsets in `text`.
+    fn push(&mut self, number: usize, text: &str, cells: impl Iterator<Item = std::ops::Range<usize>>) {
+        let (base, first) = (self.text.len(), self.cells.len());
+        self.cells.extend(cells.map(|range| {
+            let cell = trim(&text[range]);
+            let start = base + (cell.as_ptr() as usize - text.as_ptr() as usize);
+            (start as u32, (start + cell.len()) as u32)
+        }));
+        if self.cells[first..].iter().all(|(start, end)| start == end) {
+            self.cells.truncate(first);
+        } else {
+            self.text.push_str(text);
+            self.rows.push((number as u32, first as u32));
+        }
+    }
+}
+
+fn trim(cell: &str) -> &str {
+    match cell.as_bytes() {
+        [first, .., last] if first.is_ascii_alphanumeric() && last.is_ascii_graphic() => cell,
+        _ => {
+            let trimmed = cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{200b}' | '\u{feff}'));
+            // After a space, a CSV reader does not see a quotation mark as the start of a quoted cell.
+            let unquoted =
+                trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|_| cell.starts_with(' '));
+            delimited::without_guard(unquoted.unwrap_or(trimmed))
+        }
+    }
+}

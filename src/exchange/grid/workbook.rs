@@ -1,0 +1,120 @@
+//! XLSX and ODS, with each cell turned into the text that someone would have typed for it.
+
+use std::io::Cursor;
+
+use calamine::{Data, Ods, Reader, SheetType, SheetVisible, Xlsx};
+
+use super::Grid;
+use crate::{Error, Result, limits};
+
+fn unreadable(cause: impl std::fmt::Display) -> Error {
+    Error::new(format!("it cannot be read as a workbook ({cause})"))
+        .fix("save it again, without a password, as .xlsx, .ods or .csv")
+}
+
+/// Refuses a workbook that would unpack to too much, before any of it is unpacked.
+fn check_size(bytes: &[u8]) -> Result<()> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
+    let sizes = (0..archive.len()).map(|index| archive.by_index_raw(index).map(|file| file.size()).map_err(unreadable));
+    limits::WORKBOOK.check(sizes.collect::<Result<Vec<u64>>>()?.into_iter().fold(0u64, u64::saturating_add) as usize)
+}
+
+/// Fifteen digits are all that a spreadsheet shows, and all that survive arithmetic on its numbers.
+pub fn digits(number: f64) -> String {
+    format!("{number:.14e}").parse().unwrap_or(number).to_string()
+}
+
+fn text(value: Data, is_percent: bool) -> String {
+    match value {
+        Data::Float(number) if is_percent => digits(number * 100.0) + "%",
+        Data::Int(number) if is_percent => digits(number as f64 * 100.0) + "%",
+        Data::Float(number) => digits(number),
+        Data::DateTime(moment) => match moment.to_ymd_hms_milli() {
+            // Odds such as 4:1 are taken for a time of day, and come back as they were typed.
+            _ if moment.is_duration() || moment.as_f64() < 1.0 => {
+                let minutes = (moment.as_f64() * 1440.0).round() as u64;
+                format!("{}:{}", minutes / 60, minutes % 60)
+            }
+            (year, month, day, ..) => format!("{year:04}-{month:02}-{day:02}"),
+        },
+        Data::String(text) => text,
+        other => other.to_string(),
+    }
+}
+
+/// Gathers cells, which arrive row by row and may leave gaps.
+#[derive(Default)]
+struct Builder {
+    grid: Grid,
+    row: u32,
+    text: String,
+    cells: Vec<std::ops::Range<usize>>,
+}
+
+impl Builder {
+    fn put(&mut self, (row, column): (u32, u32), text: &str) -> Result<()> {
+        if row != self.row {
+            self.end_row();
+            self.row = row;
+        }
+        if !text.is_empty() {
+            limits::CELLS.check(self.grid.cells.len() + column as usize)?;
+            // Shared strings can repeat far more text than the file holds.
+            limits::WORKBOOK.check(self.grid.text.len() + self.text.len())?;
+            self.cells.resize(self.cells.len().max(column as usize + 1), 0..0);
+            self.cells[column as usize] = self.text.len()..self.text.len() + text.len();
+            self.text.push_str(text);
+        }
+        Ok(())
+    }
+
+    fn end_row(&mut self) {
+        self.grid.push(self.row as usize + 1, &self.text, self.cells.drain(..));
+        self.text.clear();
+    }
+
+    fn finish(mut self, sheet: &calamine::Sheet) -> Grid {
+        self.end_row();
+        Grid { name: Some(sheet.name.clone()), hidden: sheet.visible != SheetVisible::Visible, ..self.grid }
+    }
+}
+
+pub fn read_xlsx(bytes: &[u8]) -> Result<Vec<Grid>> {
+    check_size(bytes)?;
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
+    let sheets: Vec<_> =
+        workbook.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).cloned().collect();
+    let read = |sheet: &calamine::Sheet| {
+        let (mut cells, mut builder) =
+            (workbook.worksheet_cells_reader(&sheet.name).map_err(unreadable)?, Builder::default());
+        // A percent sign that is quoted or escaped is only a label, and does not scale the number.
+        let scales = |code: &str| code.replace("\\%", "").split('"').step_by(2).any(|part| part.contains('%'));
+        let percents: Vec<bool> = cells
+            .styles()
+            .iter()
+            .map(|style| style.number_format.as_ref().is_some_and(|format| scales(&format.format_code)))
+            .collect();
+        while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(unreadable)? {
+            builder
+                .put(cell.get_position(), &text(cell.get_value().clone().into(), percents.get(style) == Some(&true)))?;
+        }
+        Ok(builder.finish(sheet))
+    };
+    sheets.iter().map(read).collect()
+}
+
+/// A percent-formatted cell arrives as its fraction.
+pub fn read_ods(bytes: &[u8]) -> Result<Vec<Grid>> {
+    check_size(bytes)?;
+    let mut workbook = Ods::new(Cursor::new(bytes)).map_err(unreadable)?;
+    let sheets = workbook.sheets_metadata().to_vec();
+    let read = |sheet: &calamine::Sheet| {
+        let (range, mut builder) = (workbook.worksheet_range(&sheet.name).map_err(unreadable)?, Builder::default());
+        let (top, left) = range.start().unwrap_or_default();
+        for (row, column, value) in range.used_cells() {
+            builder.put((top + row as u32, left + column as u32), &text(value.clone(), false))?;
+        }
+        Ok(builder.finish(sheet))
+    };
+    sheets.iter().map(read).collect()
+}

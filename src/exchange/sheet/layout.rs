@@ -1,0 +1,278 @@
+//! Which column of an evidence table is which.
+
+use super::ach;
+use super::headings::{self, Heading};
+use crate::case::entry::Slot;
+use crate::case::{Field, HypId, Hypotheses, Hypothesis, Name, Prob, Scale};
+use crate::exchange::grid::{Row, column_letters};
+use crate::text::{list, quote};
+use crate::{Error, Result, limits, refuse};
+
+#[derive(Clone, Debug)]
+pub struct Layout<'a> {
+    pub header: Row<'a>,
+    /// The target's, or else the sheet's own. None has a prior yet.
+    pub hypotheses: Hypotheses,
+    pub likelihoods: Vec<(usize, Slot)>,
+    pub ratios: Vec<(usize, HypId)>,
+    pub fields: Vec<(usize, Field)>,
+    pub text: usize,
+    pub id: Option<usize>,
+    pub retracted: Option<usize>,
+    pub case_marking: Option<usize>,
+    pub results: Vec<usize>,
+    /// The columns that go to each item's notes.
+    pub others: Vec<usize>,
+    /// Whether the values are ratings such as CC and I.
+    pub is_ach: bool,
+}
+
+/// A cell that says that there is no value.
+pub fn is_blank(cell: &str) -> bool {
+    cell.is_empty()
+        || (!cell.starts_with(|c: char| c.is_ascii_digit())
+            && ["?", "-", "–", "—", "n/a", "na", "tbd"].iter().any(|blank| cell.eq_ignore_ascii_case(blank)))
+}
+
+/// Whether a column holds ratings, apart from the scores that such matrices mix in and the odd slip.
+fn holds_ratings(body: &[Row], column: usize) -> bool {
+    let cells = || body.iter().take(1000).map(|row| row.cell(column)).filter(|cell| !cell.is_empty());
+    let (rated, scores) = (
+        cells().filter(|cell| ach::rating(cell).is_some()).count(),
+        cells().filter(|cell| ach::is_score(cell)).count(),
+    );
+    rated > 0 && rated >= cells().count() - rated - scores
+}
+
+/// Whether a column with a bare name holds probabilities. One with a slip in it still does, so that the slip is reported.
+fn holds_probabilities(body: &[Row], column: usize, scale: &Scale) -> bool {
+    let cells: Vec<&str> = body.iter().map(|row| row.cell(column)).filter(|cell| !is_blank(cell)).collect();
+    let good = cells.iter().filter(|cell| Prob::parse(cell, scale).is_ok()).count();
+    let counts_rows = cells.len() > 2 && cells.iter().zip(1..).all(|(cell, n)| cell.parse() == Ok(n));
+    let is_other_numbers =
+        good < cells.len() && cells.iter().all(|cell| cell.parse::<u64>().is_ok()) && good * 4 < cells.len() * 3;
+    good > 0 && good * 2 >= cells.len() && !counts_rows && !is_other_numbers
+}
+
+impl<'a> Layout<'a> {
+    /// `taken` are columns that the caller reads itself.
+    pub fn of(
+        header: Row<'a>,
+        body: &[Row],
+        target: Option<&Hypotheses>,
+        scale: &Scale,
+        taken: &[usize],
+    ) -> Result<Self> {
+        let mut headings: Vec<(usize, Heading)> = header
+            .filled()
+            .filter(|(column, _)| !taken.contains(column))
+            .map(|(column, text)| (column, Heading::of(text)))
+            .collect();
+        limits::COLUMNS.check(headings.len())?;
+        for (index, (column, heading)) in headings.iter().enumerate().filter(|(_, (_, heading))| {
+            !matches!(heading, Heading::Unknown | Heading::Result | Heading::Field(Field::Notes))
+        }) {
+            if let Some((twin, _)) = headings[..index].iter().find(|(_, earlier)| earlier == heading) {
+                refuse!("columns {} and {} are both headed {}", column_letters(*twin), column_letters(*column), quote(header.cell(*column)); "rename or remove one");
+            }
+        }
+        if !headings.iter().any(|(_, heading)| matches!(heading, Heading::Likelihood(_) | Heading::Ratio(_))) {
+            let is_hypothesis = |column| match target {
+                Some(target) => target.find(header.cell(column)).is_ok(),
+                None => holds_probabilities(body, column, scale),
+            };
+            let rated: Vec<usize> = headings
+                .iter()
+                .filter(|(column, heading)| *heading == Heading::Unknown && holds_ratings(body, *column))
+                .map(|(column, _)| *column)
+                .collect();
+            for (column, heading) in headings.iter_mut().filter(|(_, heading)| *heading == Heading::Unknown) {
+                if if rated.len() >= 2 && target.is_none() { rated.contains(column) } else { is_hypothesis(*column) } {
+                    *heading = Heading::Likelihood(header.cell(*column).to_owned());
+                }
+            }
+        }
+        let find = |wanted: Heading| headings.iter().find(|(_, heading)| *heading == wanted).map(|(column, _)| *column);
+        let unknown = || headings.iter().filter(|(_, heading)| *heading == Heading::Unknown).map(|(column, _)| *column);
+        let text = taken
+            .first()
+            .copied()
+            .or(find(Heading::Field(Field::Text)))
+            .or_else(|| unknown().find(|&column| headings::is_like_evidence(header.cell(column))));
+        let text = text.ok_or_else(|| {
+            Error::new(format!("row {} has no column for the evidence itself", header.number))
+                .fix("head that column \"Evidence\"")
+        })?;
+        let notes = find(Heading::Field(Field::Notes));
+        let field = |(column, heading): &(usize, Heading)| match heading {
+            Heading::Field(field) if *field != Field::Text && (*field != Field::Notes || Some(*column) == notes) => {
+                Some((*column, *field))
+            }
+            _ => None,
+        };
+        let spare_notes = headings
+            .iter()
+            .filter(|(column, heading)| *heading == Heading::Field(Field::Notes) && Some(*column) != notes)
+            .map(|(column, _)| *column);
+        let mut layout = Self {
+            header,
+            hypotheses: target.map(|target| target.with_priors(std::iter::repeat(None))).unwrap_or_default(),
+            likelihoods: Vec::from_iter(find(Heading::Otherwise).map(|column| (column, Slot::Otherwise))),
+            ratios: Vec::new(),
+            fields: headings.iter().filter_map(field).collect(),
+            text,
+            id: find(Heading::Id),
+            retracted: find(Heading::Retracted),
+            case_marking: find(Heading::CaseMarking),
+            results: headings
+                .iter()
+                .filter(|(_, heading)| *heading == Heading::Result)
+                .map(|(column, _)| *column)
+                .collect(),
+            others: unknown().filter(|&column| column != text).chain(spare_notes).collect(),
+            is_ach: false,
+        };
+        layout.assign(&headings, target.is_some())?;
+        // A dash or N/A alone is a blank in a sheet of numbers, and a rating only in a matrix that has others.
+        let has_clear_rating = |&(column, _): &(usize, Slot)| {
+            body.iter().take(1000).any(|row| !is_blank(row.cell(column)) && ach::rating(row.cell(column)).is_some())
+        };
+        layout.is_ach = layout.likelihoods.iter().any(has_clear_rating)
+            && layout.likelihoods.iter().filter(|&&(column, _)| holds_ratings(body, column)).count() >= 2;
+        layout.check_has_values(body, scale, target.is_some())?;
+        Ok(layout)
+    }
+
+    /// Gives each column of values its hypothesis. A denial such as `¬H` comes last, so that H is listed first.
+    fn assign(&mut self, headings: &[(usize, Heading)], has_target: bool) -> Result<()> {
+        let named = headings.iter().filter_map(|(column, heading)| {
+            if let Heading::Likelihood(name) = heading { Some((*column, name.as_str())) } else { None }
+        });
+        let named: Vec<(usize, &str)> = named.collect();
+        let is_denial = |name: &str| {
+            headings::denied(name)
+                .is_some_and(|denied| named.iter().any(|(_, other)| other.to_lowercase() == denied.to_lowercase()))
+        };
+        let (denials, plain): (Vec<_>, Vec<_>) = named.iter().copied().partition(|(_, name)| is_denial(name));
+        let is_pair = denials.len() == 1 && plain.len() == 1;
+        for (column, name) in plain {
+            let first = self
+                .hypotheses
+                .active()
+                .next()
+                .filter(|_| is_pair && name.eq_ignore_ascii_case("H") && self.hypotheses.find(name).is_err());
+            let id = first.map_or_else(|| self.hypothesis(column, name, has_target), Ok)?;
+            self.add(column, Slot::Named(id))?;
+        }
+        for (column, name) in denials {
+            let rest: Vec<HypId> = self
+                .hypotheses
+                .active()
+                .filter(|&id| !self.likelihoods.iter().any(|(_, slot)| *slot == Slot::Named(id)))
+                .collect();
+            let spelt = if name.starts_with(char::is_alphabetic) {
+                name.to_owned()
+            } else {
+                format!("Not {}", headings::denied(name).unwrap_or(name))
+            };
+            let slot = match (self.hypotheses.find(name), &rest[..]) {
+                (Ok(id), _) | (_, &[id]) => Slot::Named(id),
+                _ if has_target && is_pair => Slot::Otherwise,
+                _ if is_pair || name.starts_with(char::is_alphabetic) => {
+                    Slot::Named(self.hypothesis(column, &spelt, has_target)?)
+                }
+                _ => {
+                    refuse!("{} cannot stand beside several hypotheses", quote(self.header.cell(column)); "give each hypothesis one column, and remove this one")
+                }
+            };
+            self.add(column, slot)?;
+        }
+        for (column, heading) in headings {
+            if let Heading::Ratio(name) = heading {
+                let id = self.hypothesis(*column, name, has_target)?;
+                self.ratios.push((*column, id));
+            }
+        }
+        Ok(())
+    }
+
+    fn hypothesis(&mut self, column: usize, name: &str, has_target: bool) -> Result<HypId> {
+        let found = self.hypotheses.find(name).or_else(|missing| {
+            let name = if has_target { Err(missing) } else { Name::parse(name) }?;
+            limits::HYPOTHESES.check(self.hypotheses.0.len() + 1)?;
+            self.hypotheses.0.push(Hypothesis::new(name, None));
+            Ok(HypId(self.hypotheses.0.len() - 1))
+        });
+        found.map_err(|error: Error| error.at(self.header.place(column)))
+    }
+
+    fn add(&mut self, column: usize, slot: Slot) -> Result<()> {
+        if let Some((twin, _)) = self.likelihoods.iter().find(|(_, taken)| *taken == slot) {
+            refuse!("columns {} and {} are for the same hypothesis", column_letters(*twin), column_letters(column); "rename or remove one");
+        }
+        self.likelihoods.push((column, slot));
+        Ok(())
+    }
+
+    /// A list of bare items can be imported to assess later, but numbers must not end up in the notes by mistake.
+    fn check_has_values(&self, body: &[Row], scale: &Scale, has_target: bool) -> Result<()> {
+        let strays: Vec<String> = self
+            .others
+            .iter()
+            .filter(|&&column| {
+                has_target
+                    && !self.has_values()
+                    && (holds_probabilities(body, column, scale) || holds_ratings(body, column))
+            })
+            .map(|&column| quote(self.header.cell(column)))
+            .collect();
+        if strays.len() >= 2 {
+            refuse!("no column is named after a hypothesis of the case, though {} hold values", list(strays); "head them with {}", list(self.hypotheses.names()));
+        }
+        if self.hypotheses.0.len() < 2 {
+            refuse!("row {} has columns for fewer than two hypotheses", self.header.number; "head them like P(E|Attack) and P(E|No attack)");
+        }
+        Ok(())
+    }
+
+    pub fn has_values(&self) -> bool {
+        !self.likelihoods.is_empty() || !self.ratios.is_empty()
+    }
+
+    pub fn field(&self, wanted: Field) -> Option<usize> {
+        self.fields.iter().find(|(_, field)| *field == wanted).map(|(column, _)| *column)
+    }
+
+    pub fn date_columns(&self) -> Vec<usize> {
+        [Field::Date, Field::ReviewBy, Field::Deadline].into_iter().filter_map(|field| self.field(field)).collect()
+    }
+
+    /// How the columns were read, in a sentence.
+    pub fn describe(&self) -> String {
+        let headed = |columns: &[usize]| list(columns.iter().map(|&column| quote(self.header.cell(column))));
+        let slot = |&(column, slot): &(usize, Slot)| match slot {
+            Slot::Named(id) => format!("{} ({})", self.hypotheses[id].name, column_letters(column)),
+            Slot::Otherwise => format!("all others ({})", column_letters(column)),
+        };
+        let ratios = self
+            .ratios
+            .iter()
+            .map(|&(column, id)| format!("the ratio for {} ({})", self.hypotheses[id].name, column_letters(column)));
+        let fields = self
+            .fields
+            .iter()
+            .map(|&(column, field)| format!("{} ({})", field.label().to_lowercase(), column_letters(column)));
+        let parts = [
+            ("columns", list([format!("evidence ({})", column_letters(self.text))].into_iter().chain(fields))),
+            ("hypotheses", list(self.likelihoods.iter().map(slot).chain(ratios))),
+            ("kept in the notes", headed(&self.others)),
+            ("worked out afresh", headed(&self.results)),
+        ];
+        parts
+            .iter()
+            .filter(|(_, listed)| !listed.is_empty())
+            .map(|(label, listed)| format!("{label}: {listed}"))
+            .collect::<Vec<_>>()
+            .join("; ")
+    }
+}

@@ -1,0 +1,253 @@
+//! A brief: the judgment first, then what stands behind it, then all that a reviewer needs to reproduce it.
+
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use askama::Template;
+
+use super::{Table, annex, challenge, markdown, outcome, svg, words};
+use crate::analysis::band::{Band, Ribbon, Sampling};
+use crate::analysis::challenge::{Challenge, Part};
+use crate::analysis::diff::Diff;
+use crate::analysis::score::{Scorecard, alternatives};
+use crate::analysis::watch::{self, Concern};
+use crate::case::{Chance, long_date};
+use crate::inference::Model;
+use crate::journal::History;
+use crate::text::{capitalise, count, inert, list};
+use crate::{Error, Result, files, refuse};
+
+#[derive(Clone, Debug)]
+pub enum Block {
+    Lead(String),
+    Text(String),
+    Note(String),
+    List(Vec<String>),
+    Table(Table),
+    Chart(String),
+}
+
+#[derive(Clone, Debug)]
+pub struct Section {
+    heading: &'static str,
+    blocks: Vec<Block>,
+    is_annex: bool,
+}
+
+struct Brief {
+    marking: String,
+    question: String,
+    sections: Vec<Section>,
+}
+
+#[derive(Template)]
+#[template(path = "brief.html", config = "assets/templates/askama.toml")]
+struct Html<'a> {
+    brief: &'a Brief,
+}
+
+#[derive(Template)]
+#[template(path = "brief.md", config = "assets/templates/askama.toml")]
+struct Markdown<'a> {
+    brief: &'a Brief,
+    chart: String,
+}
+
+impl Brief {
+    /// Leaves out whatever is empty. The templates escape markup, and control characters are disarmed here.
+    fn add(&mut self, heading: &'static str, is_annex: bool, mut blocks: Vec<Block>) {
+        let disarm = |text: &mut String| {
+            if let std::borrow::Cow::Owned(safe) = inert(text) {
+                *text = safe;
+            }
+        };
+        blocks.retain_mut(|block| match block {
+            Block::Lead(text) | Block::Text(text) | Block::Note(text) | Block::Chart(text) => {
+                disarm(text);
+                !text.is_empty()
+            }
+            Block::List(points) => {
+                points.iter_mut().for_each(disarm);
+                !points.is_empty()
+            }
+            Block::Table(table) => {
+                table
+                    .rows
+                    .iter_mut()
+                    .flatten()
+                    .chain(table.headings.iter_mut().map(|heading| &mut heading.text))
+                    .for_each(disarm);
+                !table.rows.is_empty()
+            }
+        });
+        self.sections.extend((!blocks.is_empty()).then_some(Section { heading, blocks, is_annex }));
+    }
+}
+
+/// The kind of brief goes by the extension of `path`. `None` if it was cancelled.
+pub fn render(model: &Model, history: Option<&History>, path: &Path, cancel: &AtomicBool) -> Result<Option<String>> {
+    let kind = files::extension(path);
+    if !["html", "htm", "md", "markdown", "svg"].contains(&kind.as_str()) {
+        refuse!("cannot write a brief to {}", path.display(); "end the name in .html, .md or .svg");
+    }
+    let Some(band) = Band::of(&model.tally(), Sampling::default(), cancel) else { return Ok(None) };
+    let chart = svg::chart(
+        model,
+        &band,
+        (band.draws > 0).then(|| Ribbon::of(model, cancel)).flatten().as_ref(),
+        kind == "svg",
+    )?;
+    if kind == "svg" {
+        return Ok(Some(chart + "\n"));
+    }
+    let brief = compose(model, history, &band, chart.clone())?;
+    let text = if kind.starts_with('h') {
+        Html { brief: &brief }.render()
+    } else {
+        Markdown { brief: &brief, chart: markdown::data_address(&chart) }.render()
+    };
+    text.map(Some).map_err(Error::new)
+}
+
+fn compose(model: &Model, history: Option<&History>, band: &Band, chart: String) -> Result<Brief> {
+    let (frame, found) = (model.case().frame(), Challenge::of(model));
+    let (k, alternatives) = (found.subject, alternatives(model));
+    let mut brief = Brief {
+        marking: inert(&frame.classification).into_owned(),
+        question: inert(&frame.question).into_owned(),
+        sections: Vec::new(),
+    };
+    let card = Scorecard::of(model, &found.supports, history.map(History::recorded_scores).unwrap_or_default());
+
+    let mut opening = vec![Block::Lead(judgment(model, band, k))];
+    opening.extend(words::warnings(model).iter().map(|warning| Block::Text(format!("Warning: {warning}."))));
+    opening.extend(card.iter().map(|card| Block::Text(outcome::verdict(model, card))));
+    opening.extend([Block::Chart(chart), Block::Table(hypotheses(model, band))]);
+    brief.add("", false, opening);
+
+    let drivers = found.ranked().filter(|support| matches!(support.part, Part::Item(_))).take(5);
+    let hollow =
+        list(model.steps().iter().map(|step| step.id).filter(|&id| crate::analysis::challenge::is_hollow(model, id)));
+    let hollow = if hollow.is_empty() {
+        hollow
+    } else {
+        format!("Dramatic to look at, but about as likely under every hypothesis: {hollow}.")
+    };
+    brief.add(
+        "The evidence that drove it",
+        false,
+        vec![Block::Table(challenge::supports(model, k, drivers)), Block::Note(hollow)],
+    );
+    brief.add("What would change it", false, vec![Block::List(challenge::changes_of_mind(model, &found))]);
+    brief.add(
+        "What changed since the last briefing",
+        false,
+        history.map(|history| since_briefing(model, history)).transpose()?.unwrap_or_default(),
+    );
+
+    let comparisons = alternatives
+        .iter()
+        .filter_map(|(name, other)| Some((name, challenge::comparison(model, other.as_ref().ok()?, k, 8))));
+    let differences = comparisons.map(|(name, table)| {
+        format!(
+            "{name}: {}.",
+            table.rows.iter().map(|row| row[..2].join(" ").trim().to_owned()).collect::<Vec<_>>().join("; ")
+        )
+    });
+    brief.add(
+        "Red-cell alternatives",
+        false,
+        vec![Block::Table(challenge::alternatives(model, &alternatives)), Block::List(differences.collect())],
+    );
+    brief.add(
+        "Gaps, and what to collect next",
+        false,
+        vec![Block::Table(challenge::indicators(model, k, found.indicators.iter().take(5))), Block::List(gaps(model))],
+    );
+    let scores = card.iter().flat_map(|card| {
+        [
+            Block::Table(outcome::scores(card)),
+            Block::Note(outcome::SCORES_MEAN.to_owned()),
+            Block::Table(outcome::post_mortem(model, card, 3)),
+        ]
+    });
+    brief.add("How it turned out", false, scores.collect());
+    brief.add(
+        "Assumptions in force",
+        false,
+        vec![Block::List(annex::assumptions(model, band)), Block::Note(frame.notes.clone())],
+    );
+
+    brief.add("All the evidence", true, vec![Block::Table(annex::evidence(model, k))]);
+    brief.add("Audit trail", true, annex::trail(model, history));
+    Ok(brief)
+}
+
+fn judgment(model: &Model, band: &Band, k: usize) -> String {
+    let (chance, scale) = (model.posterior().chance(k), &model.case().frame().scale);
+    let band = if band.draws > 0 {
+        format!(", with a 90% band of {}", challenge::span(band.low[k], band.high[k]))
+    } else {
+        String::new()
+    };
+    let whose = model
+        .case()
+        .frame()
+        .alternative
+        .as_ref()
+        .map_or("", |_| "In this alternative, which is not the main assessment, ");
+    format!("{whose}{}: {} ({chance}{band}), as of {}.", model.name(k), scale.word(chance), long_date(model.as_of()))
+}
+
+fn hypotheses(model: &Model, band: &Band) -> Table {
+    let row = |k: usize| {
+        let chance = model.posterior().chance(k);
+        let mut row = vec![
+            model.name(k).to_string(),
+            capitalise(model.case().frame().scale.word(chance)),
+            Chance::of(model.prior()[k]).brief(),
+            chance.to_string(),
+        ];
+        row.extend((band.draws > 0).then(|| challenge::span(band.low[k], band.high[k])));
+        row
+    };
+    Table::new(
+        ["Hypothesis", "Judgment", ">Prior", ">Now"].into_iter().chain((band.draws > 0).then_some(">90% band")),
+        model.posterior().ranking().into_iter().map(row),
+    )
+}
+
+/// A point named just now, for this very brief, is passed over in favour of the one before.
+fn since_briefing(model: &Model, history: &History) -> Result<Vec<Block>> {
+    let is_this_one = history.last().as_of() == model.as_of() && history.mark_before(history.len()).is_some();
+    let Some((name, record)) = history
+        .mark_before(history.len() + usize::from(!is_this_one))
+        .filter(|_| model.case().frame().alternative.is_none())
+    else {
+        return Ok(Vec::new());
+    };
+    let earlier = history.model_at(record)?;
+    let diff = Diff::between(&earlier, model);
+    let table = challenge::diff(&diff, model.case().frame(), &diff.leading(6));
+    Ok(vec![
+        Block::Text(format!("Since \"{name}\" ({}, record {record}), in points:", long_date(earlier.as_of()))),
+        Block::Table(table),
+    ])
+}
+
+fn gaps(model: &Model) -> Vec<String> {
+    let review = watch::review_list(model);
+    let kinds = [
+        (Concern::Surprise, "No hypothesis expected these, so one may be missing"),
+        (Concern::Overdue, "Indicators past their deadline"),
+        (Concern::Provisional, "Resting on provisional numbers"),
+        (Concern::Due, "Due for review"),
+        (Concern::Faded, "More than two half-lives old"),
+    ];
+    let line = |(kind, label): (Concern, &str)| {
+        let ids: Vec<_> = review.iter().filter(|(concern, _)| *concern == kind).map(|(_, id)| id).collect();
+        (!ids.is_empty())
+            .then(|| format!("{label}: {}.", if ids.len() > 12 { count(ids.len(), "item") } else { list(ids) }))
+    };
+    words::left_out(model).into_iter().chain(kinds.into_iter().filter_map(line)).collect()
+}

@@ -1,0 +1,237 @@
+//! The running posterior as SVG.
+
+use askama::Template;
+
+use super::challenge;
+use crate::analysis::band::{Band, Ribbon};
+use crate::analysis::curve::{Axis, Curve, count_before, leading};
+use crate::analysis::subject;
+use crate::analysis::watch::Threshold;
+use crate::case::{Chance, HypId, long_date};
+use crate::inference::{Belief, Model};
+use crate::text::{clip, one_line};
+use crate::{Error, Result};
+
+/// Okabe and Ito's colours, darkened where white paper needs it, in the order that the workbench uses.
+const COLOURS: [&str; 6] = ["#d55e00", "#0072b2", "#00875f", "#b8508f", "#9a7500", "#6a4fd0"];
+const MARKERS: [&str; 6] = [
+    "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
+    "M0-5 4.5 3.5h-9z",
+    "M-3.5-3.5h7v7h-7z",
+    "M0-5 5 0 0 5-5 0z",
+    "M0 5 4.5-3.5h-9z",
+    "M0-5 1.5-1.5 5 0 1.5 1.5 0 5-1.5 1.5-5 0-1.5-1.5z",
+];
+const INK: &str = "#1b2330";
+const GREY: &str = "#566070";
+
+const WIDTH: f64 = 900.0;
+const LEFT: f64 = 50.0;
+const RIGHT: f64 = 690.0;
+
+#[derive(Default)]
+struct Line {
+    points: String,
+    colour: &'static str,
+    width: f64,
+    dashes: &'static str,
+    marks: Vec<String>,
+    marker: &'static str,
+    fill: &'static str,
+}
+
+struct Label {
+    x: f64,
+    y: f64,
+    text: String,
+    anchor: &'static str,
+    colour: &'static str,
+    size: u8,
+    weight: u16,
+}
+
+#[derive(Template)]
+#[template(path = "chart.svg", config = "assets/templates/askama.toml")]
+struct Picture {
+    width: f64,
+    height: f64,
+    description: String,
+    band: String,
+    band_colour: &'static str,
+    lines: Vec<Line>,
+    labels: Vec<Label>,
+    top: f64,
+    bottom: f64,
+}
+
+fn colour(id: HypId) -> &'static str {
+    COLOURS[id.0 % COLOURS.len()]
+}
+
+impl Picture {
+    fn y(&self, p: f64) -> f64 {
+        self.bottom - p * (self.bottom - self.top)
+    }
+
+    fn point(&self, (x, p): (f64, f64)) -> String {
+        format!("{:.1},{:.1}", LEFT + x * (RIGHT - LEFT), self.y(p))
+    }
+
+    fn points(&self, points: impl IntoIterator<Item = (f64, f64)>) -> String {
+        points.into_iter().map(|point| self.point(point)).collect::<Vec<_>>().join(" ")
+    }
+
+    fn label(
+        &mut self,
+        (x, y): (f64, f64),
+        text: &str,
+        anchor: &'static str,
+        colour: &'static str,
+        (size, weight): (u8, u16),
+    ) {
+        self.labels.push(Label { x, y, text: one_line(text).into_owned(), anchor, colour, size, weight });
+    }
+
+    fn rule(&mut self, p: f64, colour: &'static str, dashes: &'static str) {
+        self.lines.push(Line {
+            points: self.points([(0.0, p), (1.0, p)]),
+            colour,
+            width: 1.0,
+            dashes,
+            ..Line::default()
+        });
+    }
+
+    fn axes(&mut self, axis: &Axis) {
+        for p in [0.0, 0.25, 0.5, 0.75, 1.0] {
+            self.rule(p, "#dde3ea", "none");
+            self.label((LEFT - 8.0, self.y(p) + 4.0), &Chance::of(p).brief(), "end", GREY, (13, 400));
+        }
+        let mut free_from = 0.0;
+        for (x, text) in axis.labels.iter().map(|(x, text)| (LEFT + x * (RIGHT - LEFT), text)) {
+            let half = text.len() as f64 * 4.0 + 4.0;
+            if x - half >= free_from {
+                self.label((x, self.bottom + 20.0), text, "middle", GREY, (13, 400));
+                free_from = x + half;
+            }
+        }
+    }
+
+    /// Names each line at its end, nudging apart the names that would collide.
+    fn name_ends(&mut self, mut ends: Vec<(f64, String, &'static str)>) {
+        ends.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut floor = self.bottom + 18.0;
+        for (place, (p, text, colour)) in ends.iter().enumerate() {
+            floor = self.y(*p).max(self.top + 18.0 * (ends.len() - 1 - place) as f64).min(floor - 18.0);
+            self.label((RIGHT + 12.0, floor + 5.0), text, "start", colour, (14, 600));
+        }
+    }
+}
+
+/// On its own, for a slide, the chart also carries the question, the date and the classification.
+pub fn chart(model: &Model, band: &Band, ribbon: Option<&Ribbon>, standalone: bool) -> Result<String> {
+    let (frame, k) = (model.case().frame(), subject(model.posterior()));
+    let (top, bottom, height) = if standalone { (96.0, 420.0, 506.0) } else { (14.0, 270.0, 322.0) };
+    let description = format!("The running posterior. {}", super::words::judgment(model, model.posterior(), k));
+    let mut picture = Picture {
+        width: WIDTH,
+        height,
+        description,
+        band: String::new(),
+        band_colour: colour(model.active()[k]),
+        lines: Vec::new(),
+        labels: Vec::new(),
+        top,
+        bottom,
+    };
+    let axis = Axis::by_item(model, 320);
+    let (curve, shown, mut key) = (Curve::along(model, &axis), leading(model.posterior()), Vec::new());
+    picture.axes(&axis);
+    for level in Threshold::all(&frame.hypotheses) {
+        picture.rule(level.level, colour(level.id), "6 4");
+        key.push(format!("dashed: warning for {} {}", clip(model.name(level.k), 20), super::words::threshold(&level)));
+    }
+    if let Some(ribbon) = ribbon.filter(|_| band.draws > 0) {
+        let edges: Vec<(f64, &Band)> =
+            ribbon.0.iter().map(|(count, date, band)| (axis.x_of(*count, *date), band)).chain([(1.0, band)]).collect();
+        picture.band = picture.points(
+            edges
+                .iter()
+                .map(|(x, band)| (*x, band.high[k].p()))
+                .chain(edges.iter().rev().map(|(x, band)| (*x, band.low[k].p()))),
+        );
+        key.insert(
+            0,
+            format!(
+                "shaded: 90% band of {}, now {}",
+                clip(model.name(k), 20),
+                challenge::span(band.low[k], band.high[k])
+            ),
+        );
+    }
+    let mut ends = Vec::new();
+    let mut draw = |name: &str, colour, marker, width, chance: &dyn Fn(&Belief) -> Chance| {
+        let points = || axis.stops.iter().zip(&curve.0).map(|(stop, belief)| (stop.x, chance(belief).p()));
+        let marks = points().rev().step_by(axis.stops.len().div_ceil(30)).map(|point| picture.point(point)).collect();
+        picture.lines.push(Line {
+            points: picture.points(points()),
+            colour,
+            width,
+            dashes: "none",
+            marks,
+            marker,
+            fill: colour,
+        });
+        ends.push((
+            chance(model.posterior()).p(),
+            format!("{} {}", clip(name, 17), chance(model.posterior()).narrow()),
+            colour,
+        ));
+    };
+    if shown.len() < model.k() {
+        draw("The others", GREY, MARKERS[0], 1.5, &|belief| belief.chance_of(|k| !shown.contains(&k)));
+    }
+    for &line in shown.iter().filter(|&&line| line != k).chain([&k]) {
+        let id = model.active()[line];
+        draw(
+            model.name(line),
+            colour(id),
+            MARKERS[(id.0 + id.0 / 6) % 6],
+            if line == k { 3.0 } else { 1.8 },
+            &|belief| belief.chance(line),
+        );
+    }
+    picture.name_ends(ends);
+    let guts: Vec<(f64, f64)> = frame
+        .guts
+        .iter()
+        .filter(|gut| gut.date <= model.as_of())
+        .filter_map(|gut| Some((axis.x_of(count_before(model, gut), gut.date), gut.p(model.active()[k])?)))
+        .collect();
+    key.extend((!guts.is_empty()).then(|| format!("open diamonds: gut estimate of {}", clip(model.name(k), 20))));
+    let marks = guts.iter().map(|&point| picture.point(point)).collect();
+    picture.lines.push(Line {
+        points: picture.points(guts),
+        colour: INK,
+        width: 1.0,
+        dashes: "2 4",
+        marks,
+        marker: MARKERS[3],
+        fill: "#fff",
+    });
+    picture.label(
+        (LEFT, bottom + 44.0),
+        &clip(&crate::text::capitalise(&key.join("  ·  ")), 140),
+        "start",
+        GREY,
+        (12, 400),
+    );
+    if standalone {
+        picture.label((LEFT, 52.0), &clip(&frame.question, 72), "start", INK, (21, 700));
+        picture.label((LEFT, 75.0), &format!("As of {}", long_date(model.as_of())), "start", GREY, (14, 400));
+        [20.0, height - 12.0]
+            .into_iter()
+            .for_each(|y| picture.label((WIDTH / 2.0, y), &frame.classification, "middle", INK, (14, 700)));
+    }
+    picture.render().map_err(Error::new)
+}
