@@ -33,3 +33,7 @@ impl Limit {
         if text.len() <= self.most { Ok(()) } else { self.check(text.chars().count()) }
     }
 }
+
+pub fn check_size(items: usize, hypotheses: usize) -> Result<()> {
+    ITEMS.check(items).and_then(|()| LIKELIHOODS.check(items * hypotheses))
+}

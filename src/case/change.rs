@@ -210,8 +210,7 @@ impl Case {
     fn perform(&mut self, change: Change, log: &mut Vec<ItemDelta>) -> Result<()> {
         match change {
             Change::Add(item) => {
-                limits::ITEMS.check(self.items.len() + 1)?;
-                limits::LIKELIHOODS.check((self.items.len() + 1) * self.hypotheses().0.len())?;
+                limits::check_size(self.items.len() + 1, self.hypotheses().0.len())?;
                 self.store(self.next_id(), item, log)?;
             }
             Change::Revise(id, edits) => {

@@ -44,6 +44,12 @@ impl Case {
         Ok(Self { frame: Arc::new(frame), items: Vec::new() })
     }
 
+    /// From items that have already passed [`Item::check`].
+    pub fn of_checked(frame: Frame, items: impl Iterator<Item = Arc<Item>>) -> Result<Self> {
+        let case = Self { items: items.map(Some).collect(), ..Self::new(frame)? };
+        crate::limits::check_size(case.items.len(), case.hypotheses().0.len()).map(|()| case)
+    }
+
     pub fn frame(&self) -> &Frame {
         &self.frame
     }

@@ -238,7 +238,7 @@ impl Subject {
         let mut incoming =
             Incoming::read(&self.file, &Reading { options: &self.sheet.options(), ..context.settings.reading(today) })?;
         output::notes(std::mem::take(&mut incoming.notes));
-        incoming.case()
+        incoming.into_case()
     }
 }
 

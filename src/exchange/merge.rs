@@ -109,7 +109,9 @@ impl Merge {
                 );
             }
         }
-        for (name, overlap) in file.clusters.iter().filter(|(name, overlap)| !same_number(own.overlap(name), overlap.mid())) {
+        for (name, overlap) in
+            file.clusters.iter().filter(|(name, overlap)| !same_number(own.overlap(name), overlap.mid()))
+        {
             offer(
                 format!("overlap for {name}"),
                 !own.clusters.contains_key(name),
@@ -196,7 +198,10 @@ fn revision(old: &Item, new: &Item, row: &Row, frame: &Frame) -> Vec<Edit> {
     let (was, now) = (&old.assessment, &new.assessment);
     let ids = || frame.hypotheses.all().map(|(id, _)| id);
     let before = edits.len();
-    if was.is_ratios() != now.is_ratios() || (now.is_ratios() && ids().any(|id| was.value(id).zip(now.value(id)).is_some_and(|(was, now)| !same_number(was, now)))) {
+    if was.is_ratios() != now.is_ratios()
+        || (now.is_ratios()
+            && ids().any(|id| was.value(id).zip(now.value(id)).is_some_and(|(was, now)| !same_number(was, now))))
+    {
         edits.push(Edit::Assessment(now.clone()));
     } else {
         let differs = |id| now.likelihood(id).filter(|new| !was.likelihood(id).is_some_and(|old| old.means(new)));

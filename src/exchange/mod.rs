@@ -101,7 +101,11 @@ impl Incoming {
     }
 
     pub fn case(&self) -> Result<Case> {
-        Case::new(self.frame.clone())?.with(Change::Many(self.additions().collect()))
+        self.clone().into_case()
+    }
+
+    pub fn into_case(self) -> Result<Case> {
+        Case::of_checked(self.frame, self.rows.into_iter().map(|row| row.item))
     }
 
     /// The change that brings every row into a case that has none.

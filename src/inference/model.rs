@@ -1,8 +1,10 @@
 //! A case made ready for evaluation: its counted items in order, each through the first two stages.
 
+use std::sync::Arc;
+
 use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashMapExt};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use jiff::civil::Date;
 use rayon::prelude::*;
 
@@ -50,15 +52,37 @@ pub struct Step {
 }
 
 /// Items that share a source group and a half-life, and so can be summed before they are aged and mixed.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Cell {
     pub group: usize,
     pub rate: f64,
 }
 
+/// What the model needs of an item, besides its row.
+#[derive(Clone, Copy)]
+struct Facts<'a> {
+    date: Date,
+    /// Without the step's index, which is not known yet.
+    standing: Standing,
+    credibility: f64,
+    rate: f64,
+    source: Option<&'a Name>,
+    cluster: Option<&'a Name>,
+}
+
+/// Numbers names in the order that they are met.
+#[derive(Default)]
+struct Names<'a>(IndexSet<&'a Name, RandomState>);
+
+impl<'a> Names<'a> {
+    fn number(&mut self, name: Option<&'a Name>) -> Option<u32> {
+        Some(self.0.insert_full(name?).0 as u32)
+    }
+}
+
 #[derive(Debug)]
 pub struct Model {
-    case: Case,
+    case: Arc<Case>,
     as_of: Date,
     active: Vec<HypId>,
     prior: Vec<f64>,
@@ -69,9 +93,8 @@ pub struct Model {
     /// Includes the items dated later, which come last.
     pub(super) steps: Vec<Step>,
     counted: usize,
-    /// A row of logarithms for each item of the listing, and where each step's row starts.
+    /// A row of logarithms for each item, in order of entry.
     logs: Vec<f64>,
-    rows: Vec<usize>,
     voices: Vec<Voice>,
     voice_index: HashMap<Name, usize>,
     pub(super) groups: Vec<Trust>,
@@ -86,14 +109,15 @@ pub struct Model {
 /// Supports closer than this are a tie, which the earlier item wins.
 pub(super) const TIE: f64 = 1e-12;
 
-/// Below this many items, a second thread costs more than it saves.
-const PARALLEL_FROM: usize = 20_000;
+/// Below this many likelihoods, a second thread costs more than it saves.
+const PARALLEL_FROM: usize = 200_000;
 
 impl Model {
     pub fn new(case: Case, as_of: Date) -> Self {
         let active: Vec<HypId> = case.hypotheses().active().collect();
         let prior = case.hypotheses().prior();
         let prior_belief = Belief::from_weights(prior.iter().copied()).unwrap_or_else(|| Belief::even(prior.len()));
+        let case = Arc::new(case);
         let mut model = Self {
             case: case.clone(),
             as_of,
@@ -106,7 +130,6 @@ impl Model {
             steps: Vec::new(),
             counted: 0,
             logs: Vec::new(),
-            rows: Vec::new(),
             voices: Vec::new(),
             voice_index: HashMap::new(),
             groups: vec![Trust::FULL],
@@ -115,11 +138,8 @@ impl Model {
             checkpoints: Vec::new(),
             stride: 0,
         };
-        let mut items: Vec<(Date, ItemId, &Item)> = case.items().map(|(id, item)| (item.date, id, item)).collect();
-        items.sort_unstable_by_key(|&(date, id, _)| (date, id));
-        model.listing = items.iter().map(|&(_, id, _)| id).collect();
-        let credibilities = model.weigh(&items);
-        model.arrange(&case, &items, &credibilities);
+        let facts = model.weigh(&case);
+        model.arrange(&case, &facts);
         model.stride = (4 * model.cells.len()).max(256);
         model.checkpoints = Sums::checkpoints(&model);
         let posterior = model.walk().at(model.counted, as_of);
@@ -127,71 +147,98 @@ impl Model {
         model
     }
 
-    /// Fills in the rows, and gives the credibility of each item that is assessed.
-    fn weigh(&mut self, items: &[(Date, ItemId, &Item)]) -> Vec<Option<f64>> {
-        let (frame, active, prior) = (self.case.frame(), &self.active, &self.prior);
-        let weigh = |(row, &(_, _, item)): (&mut [f64], &(Date, ItemId, &Item))| {
-            (!item.retracted && stages::stated(item, active, row)).then(|| {
-                let credibility = stages::credibility(item, item.source.as_ref().map(|name| frame.source(name)), frame);
-                Observation::of(item).apply(row);
-                stages::discount(row, credibility, prior);
-                stages::take_logs(row);
-                credibility
-            })
+    /// Fills in the rows. Items are visited once, in the order that they lie in memory, which is several times faster
+    /// than by date; all that the later passes need is copied out.
+    fn weigh<'a>(&mut self, case: &'a Case) -> Vec<Option<Facts<'a>>> {
+        let (frame, active, prior, as_of) = (case.frame(), &self.active, &self.prior, self.as_of);
+        let weigh = |(index, row): (usize, &mut [f64])| {
+            let item = case.get(ItemId::at(index))?;
+            let (source, cluster, rate) =
+                (item.source.as_ref(), item.cluster.as_ref(), stages::ageing_rate(item, frame));
+            let mut facts =
+                Facts { date: item.date, standing: Standing::Retracted, credibility: 1.0, rate, source, cluster };
+            facts.standing = match () {
+                () if item.retracted => Standing::Retracted,
+                () if !stages::stated(item, active, row) => Standing::Unassessed,
+                () if item.outcome == Outcome::Pending => Standing::Pending,
+                () => {
+                    facts.credibility = stages::credibility(item, source.map(|name| frame.source(name)), frame);
+                    Observation::of(item).apply(row);
+                    stages::discount(row, facts.credibility, prior);
+                    stages::take_logs(row);
+                    if item.date > as_of { Standing::Later } else { Standing::Counted(0) }
+                }
+            };
+            Some(facts)
         };
-        self.logs = vec![0.0; items.len() * active.len()];
-        match items.len() {
-            ..PARALLEL_FROM => self.logs.chunks_mut(active.len()).zip(items).map(weigh).collect(),
-            _ => self.logs.par_chunks_mut(active.len()).zip(items).map(weigh).collect(),
+        self.logs = vec![0.0; self.standings.len() * active.len()];
+        match self.logs.len() {
+            ..PARALLEL_FROM => self.logs.chunks_mut(active.len()).enumerate().map(weigh).collect(),
+            _ => self.logs.par_chunks_mut(active.len()).enumerate().map(weigh).collect(),
         }
     }
 
-    /// Makes a step of each item that can count, and finds its source, cluster and cell.
-    fn arrange(&mut self, case: &Case, items: &[(Date, ItemId, &Item)], credibilities: &[Option<f64>]) {
-        let frame = case.frame();
-        let mut clusters: IndexMap<&Name, Option<usize>, RandomState> = IndexMap::default();
+    /// Makes a step of each item that can count, in order of date, and finds its source, cluster and cell.
+    fn arrange<'a>(&mut self, case: &'a Case, facts: &[Option<Facts<'a>>]) {
+        let sort_key = |(index, facts): (usize, &Option<Facts>)| {
+            let date = facts.as_ref()?.date;
+            Some(
+                i64::from(date.year()) << 41
+                    | i64::from(date.month()) << 37
+                    | i64::from(date.day()) << 32
+                    | index as i64,
+            )
+        };
+        let mut order: Vec<i64> = facts.iter().enumerate().filter_map(sort_key).collect();
+        order.sort_unstable();
+        self.listing = order.into_iter().map(|key| ItemId::at(key as u32 as usize)).collect();
+
+        let (mut sources, mut clusters) = (Names::default(), Names::default());
+        let named = |facts: &Option<Facts<'a>>| {
+            facts.as_ref().map_or([None; 2], |facts| [sources.number(facts.source), clusters.number(facts.cluster)])
+        };
+        let named: Vec<[Option<u32>; 2]> = facts.iter().map(named).collect();
+        let (mut voices, mut bests) = (vec![None; sources.0.len()], vec![None; clusters.0.len()]);
         let mut cells: HashMap<(usize, u64), usize> = HashMap::new();
-        self.steps.reserve(items.len());
-        for (place, (&(date, id, item), &credibility)) in items.iter().zip(credibilities).enumerate() {
-            let index = self.steps.len();
-            self.standings[id.index()] = match credibility {
-                _ if item.retracted => Standing::Retracted,
-                None => Standing::Unassessed,
-                Some(_) if item.outcome == Outcome::Pending => Standing::Pending,
-                Some(_) if date > self.as_of => Standing::Later,
-                Some(_) => Standing::Counted(index),
+        self.steps.reserve(self.listing.len());
+        for id in self.listing.clone() {
+            let (index, Some(Facts { date, standing, credibility, rate, .. })) = (self.steps.len(), facts[id.index()])
+            else {
+                continue;
             };
-            let Some(credibility) = credibility.filter(|_| item.outcome != Outcome::Pending) else { continue };
-            let voice = item.source.as_ref().map(|name| self.voice_for(name));
-            let group = voice.map_or(0, |voice| self.voices[voice].group);
-            let rate = stages::ageing_rate(item, frame);
-            let cell = *cells.entry((group, rate.to_bits())).or_insert_with(|| {
-                self.cells.push(Cell { group, rate });
-                self.cells.len() - 1
+            let [source, cluster] = named[id.index()];
+            self.standings[id.index()] =
+                if let Standing::Counted(_) = standing { Standing::Counted(index) } else { standing };
+            if !matches!(standing, Standing::Counted(_) | Standing::Later) {
+                continue;
+            }
+            let voice = source.map(|source| {
+                *voices[source as usize].get_or_insert_with(|| self.voice_for(sources.0[source as usize]))
             });
-            let support = credibility * self.groups[group].honest;
+            let group = voice.map_or(0, |voice| self.voices[voice].group);
+            let same_cell =
+                self.steps.last().map(|last| last.cell).filter(|&cell| self.cells[cell] == Cell { group, rate });
+            let cell = same_cell.unwrap_or_else(|| {
+                *cells.entry((group, rate.to_bits())).or_insert_with(|| {
+                    self.cells.push(Cell { group, rate });
+                    self.cells.len() - 1
+                })
+            });
+            let (support, cluster) = (credibility * self.groups[group].honest, cluster.map(|cluster| cluster as usize));
             let day =
                 self.steps.last().filter(|last| last.date == date).map_or_else(|| day_number(date), |last| last.day);
             let mut step =
-                Step { id, date, voice, cluster: None, credibility, support, day, cell, leads: true, demotes: None };
-            if let Some(name) = &item.cluster {
-                let entry = clusters.entry(name);
-                step.cluster = Some(entry.index());
-                let best = entry.or_default();
-                step.leads = best.is_none_or(|best| support > self.steps[best].support + TIE);
+                Step { id, date, voice, cluster, credibility, support, day, cell, leads: true, demotes: None };
+            if let Some(best) = cluster.map(|cluster| &mut bests[cluster]) {
+                step.leads = best.is_none_or(|best: usize| support > self.steps[best].support + TIE);
                 step.demotes = if step.leads { best.replace(index) } else { None };
             }
             self.steps.push(step);
-            self.rows.push(place * self.active.len());
             self.counted += usize::from(date <= self.as_of);
         }
-        self.clusters = clusters.into_keys().map(|name| (name.clone(), frame.overlap(name))).collect();
+        self.clusters = clusters.0.into_iter().map(|name| (name.clone(), case.frame().overlap(name))).collect();
         // Sources with nothing counted yet are listed too.
-        let waiting = items
-            .iter()
-            .filter(|(_, id, _)| !matches!(self.standings[id.index()], Standing::Counted(_) | Standing::Later));
-        let waiting: Vec<&Name> = waiting.filter_map(|(_, _, item)| item.source.as_ref()).collect();
-        for name in waiting.into_iter().chain(frame.sources.keys()) {
+        for name in sources.0.into_iter().chain(case.frame().sources.keys()) {
             self.voice_for(name);
         }
     }
@@ -216,6 +263,9 @@ impl Model {
 
     /// Refuses a case that leaves every hypothesis impossible, now or at any step.
     pub fn check(&self) -> Result<()> {
+        if !self.logs.contains(&f64::NEG_INFINITY) {
+            return Ok(());
+        }
         let mut walk = self.walk();
         let has_zero = |index: &usize| self.row(*index).contains(&f64::NEG_INFINITY);
         let Some(fatal) = (0..self.steps.len())
@@ -310,7 +360,7 @@ impl Model {
 
     /// A step's logarithms after stage 2, with the largest at 0.
     pub fn row(&self, step: usize) -> &[f64] {
-        &self.logs[self.rows[step]..][..self.k()]
+        &self.logs[self.steps[step].id.index() * self.k()..][..self.k()]
     }
 
     pub fn voices(&self) -> &[Voice] {

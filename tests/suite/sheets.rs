@@ -142,6 +142,17 @@ fn every_bad_cell_is_named_at_once_and_no_row_is_lost() {
 }
 
 #[test]
+fn a_file_that_is_read_in_halves_loses_no_row_and_keeps_its_row_numbers() {
+    let folder = Folder::new();
+    for row in ["plain,50%,50%\r\n\r\n", "\"several\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\nlines\",50%,50%\n\n"] {
+        folder.write("big.csv", format!("Evidence,P(E|A),P(E|B)\n{}", row.repeat(40_000)));
+        assert_eq!(folder.json("show big.csv")["counted"], 40_000);
+        folder.write("big.csv", folder.read("big.csv") + "last,oops,1\n");
+        assert_says(&folder.refused("show big.csv"), &["cell B80002"]);
+    }
+}
+
+#[test]
 fn a_workbook_is_read_by_its_formats_from_the_sheet_that_holds_the_table() {
     let (folder, mut workbook) = (Folder::new(), Workbook::new());
     workbook.add_worksheet().set_name("Read me").unwrap().write(0, 0, "Evidence is on the next sheet").unwrap();

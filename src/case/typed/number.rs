@@ -64,10 +64,11 @@ fn without_thousands(text: &str) -> Option<String> {
 }
 
 /// The commonest forms, `0.8` and `80%`, read without allocating: the number, and whether it had a percent sign.
+#[inline]
 pub fn simple(text: &str) -> Option<(f64, bool)> {
     const POWERS: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
     let (digits, percent) = text.strip_suffix('%').map_or((text, false), |digits| (digits, true));
-    if digits.len() >= POWERS.len() || !digits.ends_with(|c: char| c.is_ascii_digit()) {
+    if digits.len() >= POWERS.len() || !digits.as_bytes().last()?.is_ascii_digit() {
         return None;
     }
     let (mut whole, mut decimals) = (0u64, None);

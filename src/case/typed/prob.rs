@@ -100,7 +100,18 @@ impl Prob {
     }
 
     /// Reads a value whose neighbours may have settled how bare numbers are meant.
+    #[inline]
     pub fn read(text: &str, bare: Option<Bare>, scale: &Scale) -> Result<Self> {
+        // A large sheet is nearly all plain numbers, which are worth a short way through.
+        match simple(text)
+            .map(|(value, percent)| if percent || bare == Some(Bare::Percent) { value / 100.0 } else { value })
+        {
+            Some(value) if value <= 1.0 => Ok(Self { text: text.into(), low: value, high: value }),
+            _ => Self::read_any(text, bare, scale),
+        }
+    }
+
+    fn read_any(text: &str, bare: Option<Bare>, scale: &Scale) -> Result<Self> {
         let text = text.trim();
         limits::NAME.check_text(text)?;
         let (low, high) = match Span::of(text) {
@@ -267,6 +278,9 @@ impl<Place> Default for BareNumbers<Place> {
 
 impl<Place> BareNumbers<Place> {
     pub fn note(&mut self, place: Place, text: &str) {
+        if self.fraction.is_some() && text.starts_with("0.") && text.bytes().skip(2).all(|byte| byte.is_ascii_digit()) {
+            return;
+        }
         let text = text.trim();
         let first = match Span::of(text).and_then(Span::suggests) {
             Some(Bare::Percent) => &mut self.percent,

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::{Grid, PREAMBLE};
+use super::{Grid, PREAMBLE, Stretch};
 use crate::{Error, Result, limits, refuse};
 
 /// Whether a spreadsheet program would take the text for a formula, or it is such text behind apostrophes.
@@ -24,24 +24,41 @@ pub fn without_guard(text: &str) -> &str {
 /// The separator is the one that splits the top of the file into the most known headings.
 pub fn read(text: &str, is_heading: fn(&str) -> bool) -> Result<Grid> {
     let headings = |&separator: &u8| {
-        let top = split(text, separator, PREAMBLE, false).unwrap_or_default();
+        let top = Grid { stretches: split(text, separator, PREAMBLE, false).into_iter().collect(), ..Grid::default() };
         top.header(is_heading).map(|(index, known)| (known, top.rows().nth(index).map(|row| row.width())))
     };
-    split(text, [b'|', b'\t', b';', b','].into_iter().max_by_key(headings).unwrap_or(b','), usize::MAX, true)
+    let separator = [b'|', b'\t', b';', b','].into_iter().max_by_key(headings).unwrap_or(b',');
+    let whole = |text| split(text, separator, usize::MAX, true);
+    let middle = memchr::memchr(b'\n', &text.as_bytes()[text.len() / 2..]).filter(|_| text.len() > 500_000);
+    // A cut inside a quoted cell leaves the first half with an open quotation mark, so it cannot pass unnoticed.
+    let stretches = match middle
+        .map(|at| text.split_at(text.len() / 2 + at + 1))
+        .map(|(first, second)| rayon::join(|| whole(first), || whole(second)))
+    {
+        Some((Ok(first), Ok(second))) => vec![first, second],
+        _ => vec![whole(text)?],
+    };
+    limits::CELLS.check(stretches.iter().map(|stretch| stretch.cells.len()).sum())?;
+    Ok(Grid { stretches, ..Grid::default() })
 }
 
-fn split(text: &str, separator: u8, most: usize, strict: bool) -> Result<Grid> {
+fn split(text: &str, separator: u8, most: usize, strict: bool) -> Result<Stretch> {
     let mut reader = ReaderBuilder::new()
         .delimiter(separator)
         .has_headers(false)
         .flexible(true)
         .buffer_capacity(1 << 16)
         .from_reader(text.as_bytes());
-    let (mut grid, mut record, mut number, mut start) = (Grid::default(), StringRecord::new(), 0, 0);
+    let (mut stretch, mut record, mut number, mut start) = (Stretch::default(), StringRecord::new(), 0, 0);
     if strict {
-        grid.text.reserve(text.len());
+        stretch.text.reserve(text.len());
+        stretch.cells.reserve(
+            (memchr::memchr_iter(separator, text.as_bytes()).count()
+                + memchr::memchr_iter(b'\n', text.as_bytes()).count())
+            .min(limits::CELLS.most),
+        );
     }
-    while grid.rows.len() < most && reader.read_record(&mut record).map_err(Error::new)? {
+    while stretch.rows.len() < most && reader.read_record(&mut record).map_err(Error::new)? {
         let raw = &text[std::mem::replace(&mut start, reader.position().byte() as usize)..start];
         // The reader skips empty lines, which a spreadsheet counts as rows.
         let skipped =
@@ -56,8 +73,9 @@ fn split(text: &str, separator: u8, most: usize, strict: bool) -> Result<Grid> {
         {
             refuse!("row {number} opens a quotation mark that it does not close"; "close it, or double it if it is part of the text");
         }
-        grid.push(number, record.as_slice(), (0..record.len()).filter_map(|column| record.range(column)));
-        limits::CELLS.check(grid.cells.len())?;
+        stretch.push(number, record.as_slice(), (0..record.len()).filter_map(|column| record.range(column)));
+        limits::CELLS.check(stretch.cells.len())?;
     }
-    Ok(grid)
+    let trailing = text[text.trim_end_matches(['\r', '\n']).len()..].matches('\n').count();
+    Ok(Stretch { height: number + trailing.saturating_sub(1), ..stretch })
 }

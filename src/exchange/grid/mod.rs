@@ -18,11 +18,19 @@ pub struct Grid {
     /// The sheet's name, in a workbook.
     pub name: Option<String>,
     hidden: bool,
+    /// A large text file is read in stretches, one for each thread.
+    stretches: Vec<Stretch>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Stretch {
     text: String,
     /// Where each cell starts and ends in `text`.
     cells: Vec<(u32, u32)>,
-    /// Each row's number, and its first cell.
+    /// Each row's number within the stretch, and its first cell.
     rows: Vec<(u32, u32)>,
+    /// How many rows it spans, counting the empty ones.
+    height: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -111,7 +119,7 @@ impl Grid {
                 })
             }
             None => {
-                let visible = || sheets.iter().filter(|sheet| !sheet.hidden && !sheet.rows.is_empty());
+                let visible = || sheets.iter().filter(|sheet| !sheet.hidden && sheet.rows().next().is_some());
                 visible()
                     .find(|sheet| holds(sheet))
                     .or_else(|| visible().next())
@@ -120,11 +128,14 @@ impl Grid {
         }
     }
 
-    pub fn rows(&self) -> impl DoubleEndedIterator<Item = Row<'_>> + ExactSizeIterator + Clone {
-        (0..self.rows.len()).map(|index| {
-            let (number, first) = self.rows[index];
-            let end = self.rows.get(index + 1).map_or(self.cells.len(), |&(_, next)| next as usize);
-            Row { number: number as usize, text: &self.text, cells: &self.cells[first as usize..end] }
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> + Clone {
+        let above =
+            self.stretches.iter().scan(0, |height, stretch| Some(std::mem::replace(height, *height + stretch.height)));
+        self.stretches.iter().zip(above).flat_map(|(stretch, above)| {
+            stretch.rows.iter().enumerate().map(move |(index, &(number, first))| {
+                let end = stretch.rows.get(index + 1).map_or(stretch.cells.len(), |&(_, next)| next as usize);
+                Row { number: above + number as usize, text: &stretch.text, cells: &stretch.cells[first as usize..end] }
+            })
         })
     }
 
@@ -137,7 +148,9 @@ impl Grid {
             .min_by_key(|&(_, score)| std::cmp::Reverse((score / 1000, score % 1000 > 1)))
             .map(|(index, score)| (index, score / 1000))
     }
+}
 
+impl Stretch {
     /// Adds a row, unless all its cells are blank. The cells are at these offsets in `text`.
     fn push(&mut self, number: usize, text: &str, cells: impl Iterator<Item = std::ops::Range<usize>>) {
         let (base, first) = (self.text.len(), self.cells.len());

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use calamine::{Data, Ods, Reader, SheetType, SheetVisible, Xlsx};
 
-use super::Grid;
+use super::{Grid, Stretch};
 use crate::{Error, Result, limits};
 
 fn unreadable(cause: impl std::fmt::Display) -> Error {
@@ -45,7 +45,7 @@ fn text(value: Data, is_percent: bool) -> String {
 /// Gathers cells, which arrive row by row and may leave gaps.
 #[derive(Default)]
 struct Builder {
-    grid: Grid,
+    stretch: Stretch,
     row: u32,
     text: String,
     cells: Vec<std::ops::Range<usize>>,
@@ -58,9 +58,9 @@ impl Builder {
             self.row = row;
         }
         if !text.is_empty() {
-            limits::CELLS.check(self.grid.cells.len() + column as usize)?;
+            limits::CELLS.check(self.stretch.cells.len() + column as usize)?;
             // Shared strings can repeat far more text than the file holds.
-            limits::WORKBOOK.check(self.grid.text.len() + self.text.len())?;
+            limits::WORKBOOK.check(self.stretch.text.len() + self.text.len())?;
             self.cells.resize(self.cells.len().max(column as usize + 1), 0..0);
             self.cells[column as usize] = self.text.len()..self.text.len() + text.len();
             self.text.push_str(text);
@@ -69,13 +69,17 @@ impl Builder {
     }
 
     fn end_row(&mut self) {
-        self.grid.push(self.row as usize + 1, &self.text, self.cells.drain(..));
+        self.stretch.push(self.row as usize + 1, &self.text, self.cells.drain(..));
         self.text.clear();
     }
 
     fn finish(mut self, sheet: &calamine::Sheet) -> Grid {
         self.end_row();
-        Grid { name: Some(sheet.name.clone()), hidden: sheet.visible != SheetVisible::Visible, ..self.grid }
+        Grid {
+            name: Some(sheet.name.clone()),
+            hidden: sheet.visible != SheetVisible::Visible,
+            stretches: vec![self.stretch],
+        }
     }
 }
 

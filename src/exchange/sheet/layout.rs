@@ -30,7 +30,7 @@ pub struct Layout<'a> {
 /// A cell that says that there is no value.
 pub fn is_blank(cell: &str) -> bool {
     cell.is_empty()
-        || (!cell.starts_with(|c: char| c.is_ascii_digit())
+        || (cell.len() <= 3
             && ["?", "-", "–", "—", "n/a", "na", "tbd"].iter().any(|blank| cell.eq_ignore_ascii_case(blank)))
 }
 

@@ -51,11 +51,10 @@ impl<'a> Table<'a> {
             layout.likelihoods.iter().map(move |&(column, _)| row.cell(column)).filter(|cell| !cell.is_empty())
         };
         // Whatever follows a gap under a matrix's last rating is its scores or its legend.
-        let last_rated = self
-            .body
-            .iter()
-            .rposition(|&row| values(row).any(|cell| ach::rating(cell).is_some()))
-            .filter(|_| layout.is_ach);
+        let last_rated = layout
+            .is_ach
+            .then(|| self.body.iter().rposition(|&row| values(row).any(|cell| ach::rating(cell).is_some())))
+            .flatten();
         let gap = last_rated.and_then(|last| {
             self.body[last..]
                 .windows(2)
@@ -127,8 +126,7 @@ pub fn read(path: &Path, bytes: Vec<u8>, reading: &Reading) -> Result<Incoming> 
 
 fn read_grid(grid: &Grid, sheets: &[Grid], stem: &str, reading: &Reading) -> Result<Incoming> {
     let mut table = Table::of(grid, reading, usize::MAX)?;
-    limits::ITEMS.check(table.body.len())?;
-    limits::LIKELIHOODS.check(table.body.len() * table.layout.hypotheses.0.len())?;
+    limits::check_size(table.body.len(), table.layout.hypotheses.0.len())?;
     let (priors, skipped) = table.sift();
     let (layout, mut errors) = (&table.layout, Vec::new());
     let mut frame = Frame::new(
@@ -143,15 +141,17 @@ fn read_grid(grid: &Grid, sheets: &[Grid], stem: &str, reading: &Reading) -> Res
         .to_owned();
     let companions = companions::read(sheets, grid, &mut frame, reading)?;
 
-    let (scale, rows) = (frame.scale.clone(), [&priors[..], &table.body].concat());
+    let scale = frame.scale.clone();
+    table.body.splice(..0, priors.iter().copied());
+    let (rows, body) = (&table.body, &table.body[priors.len()..]);
     let cells = Cells {
         is_text_file: grid.name.is_none(),
-        ..Cells::new(layout, &rows, &scale, reading.date_in(&frame), reading.options, &mut errors)
+        ..Cells::new(layout, rows, &scale, reading.date_in(&frame), reading.options, &mut errors)
     };
     read_priors(&priors, &cells, &mut frame, &mut errors);
-    let read: Vec<_> = match table.body.len() {
-        ..PARALLEL_FROM => table.body.iter().map(|row| cells.item(row)).collect(),
-        _ => table.body.par_iter().map(|row| cells.item(row)).collect(),
+    let read: Vec<_> = match body.len() {
+        ..PARALLEL_FROM => body.iter().map(|row| cells.item(row)).collect(),
+        _ => body.par_iter().map(|row| cells.item(row)).collect(),
     };
     let items: Vec<super::Row> =
         read.into_iter().filter_map(|row| row.map_err(|bad| errors.extend(bad)).ok()).collect();
@@ -173,7 +173,7 @@ fn read_grid(grid: &Grid, sheets: &[Grid], stem: &str, reading: &Reading) -> Res
                 if order == crate::case::DateOrder::DayFirst { "day" } else { "month" }
             )
         }),
-        conventions::has_serial_dates(&rows, &layout.date_columns())
+        conventions::has_serial_dates(rows, &layout.date_columns())
             .then(|| "five-digit dates were read as a spreadsheet's count of days since 1900".to_owned()),
         layout.is_ach.then(|| ach::MAPPING.to_owned()),
         layout
