@@ -1,9 +1,10 @@
 //! Reading and writing whole files.
 
 use std::borrow::Cow;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
@@ -45,6 +46,22 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
 
 pub fn read_text(path: &Path) -> Result<String> {
     decode(&read(path)?).map(Cow::into_owned).map_err(|error| error.at(path.display()))
+}
+
+/// Enough of a file's metadata to tell that someone else has written to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fingerprint {
+    len: u64,
+    pub modified: Option<SystemTime>,
+}
+
+impl Fingerprint {
+    /// Matches no file.
+    pub const UNKNOWN: Self = Self { len: u64::MAX, modified: None };
+
+    pub fn of(metadata: &Metadata) -> Self {
+        Self { len: metadata.len(), modified: metadata.modified().ok() }
+    }
 }
 
 pub fn folder_of(path: &Path) -> &Path {

@@ -14,6 +14,7 @@ pub const LIKELIHOODS: Limit = Limit { most: 10_000_000, of: "likelihoods (items
 pub const READINGS: Limit = Limit { most: 100, of: "readings of one item" };
 pub const NAME: Limit = Limit { most: 200, of: "characters in a name or a typed value" };
 pub const TEXT: Limit = Limit { most: 20_000, of: "characters in a text" };
+pub const RETURNS: Limit = Limit { most: 10_000, of: "returns, or submissions, from a panel" };
 pub const DRAWS: Limit = Limit { most: 1_000_000, of: "draws" };
 pub const COLUMNS: Limit = Limit { most: 5000, of: "columns in a sheet" };
 pub const CELLS: Limit = Limit { most: 20_000_000, of: "cells in a sheet" };

@@ -53,24 +53,30 @@ impl Axis {
     /// At most about `resolution` stops, evenly spaced by item.
     pub fn by_item(model: &Model, resolution: usize) -> Self {
         let steps = model.steps();
+        Self::over(steps.len(), |index| (steps[index].date, steps[index].id), model.as_of(), model.ages(), resolution)
+    }
+
+    /// The same, over any `len` items in order.
+    pub fn over(
+        len: usize,
+        item: impl Fn(usize) -> (Date, ItemId),
+        as_of: Date,
+        ages: bool,
+        resolution: usize,
+    ) -> Self {
         // Ageing since the last item gets a stretch of its own, so that it is not blamed on that item.
-        let drifts = model.ages() && steps.last().is_some_and(|last| last.date < model.as_of());
-        let intervals = (steps.len() + usize::from(drifts)).max(1);
-        let mut stops = vec![Stop { x: 0.0, last: None, date: model.as_of(), is_item: true }];
+        let ends_now = len == 0 || (ages && item(len - 1).0 < as_of);
+        let intervals = len + usize::from(ends_now);
+        let mut stops = vec![Stop { x: 0.0, last: None, date: as_of, is_item: true }];
         let mut labels = vec![(0.0, "prior".to_owned())];
-        let shown = steps.len().min(resolution.max(1));
-        for count in (1..=shown).map(|n| n * steps.len() / shown) {
-            let (step, x) = (&steps[count - 1], count as f64 / intervals as f64);
-            stops.push(Stop { x, last: Some((step.date, step.id)), date: step.date, is_item: true });
-            labels.push((x, step.id.to_string()));
+        let shown = len.min(resolution.max(1));
+        for count in (1..=shown).map(|n| n * len / shown) {
+            let ((date, id), x) = (item(count - 1), count as f64 / intervals as f64);
+            stops.push(Stop { x, last: Some((date, id)), date, is_item: true });
+            labels.push((x, id.to_string()));
         }
-        if drifts || steps.is_empty() {
-            stops.push(Stop {
-                x: 1.0,
-                last: Some((model.as_of(), ItemId::at(EVERYTHING))),
-                date: model.as_of(),
-                is_item: false,
-            });
+        if ends_now {
+            stops.push(Stop { x: 1.0, last: Some((as_of, ItemId::at(EVERYTHING))), date: as_of, is_item: false });
             labels.push((1.0, "now".to_owned()));
         }
         Self { stops, labels, spacing: Spacing::Items(intervals) }

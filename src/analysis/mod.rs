@@ -6,11 +6,14 @@ pub mod challenge;
 mod contrast;
 pub mod curve;
 pub mod diff;
+pub mod drill;
 pub mod echo;
 pub mod flip;
 pub mod indicators;
+pub mod panel;
 pub mod score;
 pub mod sources;
+pub mod teach;
 pub mod tipping;
 pub mod watch;
 

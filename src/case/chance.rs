@@ -35,6 +35,16 @@ impl Chance {
         self.to_string().replace(".0%", "%")
     }
 
+    /// As [`Self::narrow`], without a needless ".0".
+    pub fn short(self) -> String {
+        self.narrow().replace(".0%", "%")
+    }
+
+    /// To the nearest point, unless that would hide how near it is to 0 or 100%.
+    pub fn whole(self) -> String {
+        if (0.02..0.98).contains(&self.p()) { format!("{}%", round_to(self.p() * 100.0, 0)) } else { self.short() }
+    }
+
     /// At most eight columns, for tables.
     pub fn narrow(self) -> String {
         match self.to_string() {

@@ -6,8 +6,8 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Case, Days, Edit, Frame, GradeValues, Gut, HypId, Hypothesis, Item, ItemId, Name, Prob, Resolution, Role, Scale,
-    SourceEdit, Thresholds,
+    Case, Days, Decision, Edit, Fate, Frame, GradeValues, Gut, HypId, Hypothesis, Item, ItemId, Name, Prob, Resolution,
+    Return, Role, Scale, SourceEdit, Submission, Thresholds,
 };
 use crate::text::list;
 use crate::{Result, limits, refuse};
@@ -47,6 +47,12 @@ pub enum Change {
     Mark(Name, usize),
     /// Says how the case turned out and pins its as-of date, or reopens it.
     Resolve(Option<Resolution>),
+
+    /// A panel member's answers.
+    Return(Arc<Return>),
+    Submit(Arc<Submission>),
+    /// Settles a submission, by its number from 1.
+    Decide(usize, Decision),
 
     /// Several changes that stand or fall, and are undone, together.
     Many(Vec<Change>),
@@ -275,11 +281,37 @@ impl Case {
                 }
             }
 
+            Change::Return(sent) => {
+                sent.check(self)?;
+                Arc::make_mut(&mut self.frame_mut().panel).returns.push(sent);
+            }
+            Change::Submit(submission) => {
+                submission.item.check(self.hypotheses())?;
+                limits::RETURNS.check(self.frame.panel.submissions.len() + 1)?;
+                Arc::make_mut(&mut self.frame_mut().panel).submissions.push(submission);
+            }
+            Change::Decide(number, decision) => self.decide(number, decision, log)?,
+
             Change::Many(changes) | Change::Import(_, changes) => {
                 changes.into_iter().try_for_each(|change| self.perform(change, log))?;
             }
         }
         Ok(())
+    }
+
+    fn decide(&mut self, number: usize, decision: Decision, log: &mut Vec<ItemDelta>) -> Result<()> {
+        let submission = self.frame.panel.waiting(number)?.clone();
+        let (fate, change) = match decision {
+            Decision::Accept => (Fate::Accepted(self.next_id()), Change::Add(submission.item.clone().into())),
+            Decision::MergeWith(id) => {
+                let notes = format!("{} {}", self.item(id)?.notes, submission.as_note()).trim_start().to_owned();
+                (Fate::Merged(id), Change::Revise(id, vec![Edit::Notes(notes)]))
+            }
+            Decision::Decline => (Fate::Declined, Change::Many(Vec::new())),
+        };
+        Arc::make_mut(&mut self.frame_mut().panel).submissions[number - 1] =
+            Arc::new(Submission { fate, ..submission });
+        self.perform(change, log)
     }
 
     fn adopt(&mut self, id: HypId, prior: Prob) -> Result<()> {

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Days, GradeValues, Gut, Hypotheses, Name, Prob, Resolution, Scale, Source, is_default};
+use super::{Change, Days, GradeValues, Gut, Hypotheses, Name, Panel, Prob, Resolution, Scale, Source, is_default};
 use crate::{Result, limits, refuse};
 
 /// The larger parts are shared, since the history keeps a frame for every change made to one.
@@ -43,9 +43,22 @@ pub struct Frame {
     pub marks: Arc<IndexMap<Name, usize>>,
     #[serde(skip_serializing_if = "is_default")]
     pub resolution: Option<Resolution>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub panel: Arc<Panel>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub wording: Option<Arc<Wording>>,
     /// Set on a copy of the case that shows an alternative, so that every output can say so.
     #[serde(skip)]
     pub alternative: Option<Name>,
+}
+
+/// How a lesson speaks of its first hypothesis: "Of 10,000 *people*, 100 *are insurgents*. 95 of them *test positive*".
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Wording {
+    pub population: String,
+    pub are: String,
+    pub show: String,
 }
 
 impl Frame {

@@ -106,6 +106,16 @@ impl Hypotheses {
         restated
     }
 
+    /// As [`Self::with_priors`], from a list indexed by id.
+    #[must_use]
+    pub fn with_priors_by_id(&self, priors: &[Option<Prob>]) -> Self {
+        self.with_priors(self.active().map(|id| priors.get(id.0).cloned().flatten()))
+    }
+
+    pub fn priors_by_id(&self) -> Vec<Option<Prob>> {
+        self.0.iter().map(|hypothesis| hypothesis.prior.clone().filter(|_| hypothesis.role == Role::Active)).collect()
+    }
+
     /// The change that sets every prior in play to what it is here.
     pub fn priors_as_change(&self) -> Change {
         Change::Many(self.active().map(|id| Change::Prior(id, self[id].prior.clone())).collect())

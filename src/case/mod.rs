@@ -9,6 +9,7 @@ mod frame;
 mod hypotheses;
 mod item;
 mod milestones;
+mod panel;
 mod scale;
 mod source;
 mod typed;
@@ -20,10 +21,11 @@ use jiff::civil::Date;
 pub use chance::{Chance, decibels, magnitude, points, round_to};
 pub use change::{Change, Delta, ItemDelta};
 pub use field::Field;
-pub use frame::Frame;
+pub use frame::{Frame, Wording};
 pub use hypotheses::{HypId, Hypotheses, Hypothesis, Role, Thresholds};
 pub use item::{Assessment, Edit, Item, ItemId, Outcome, Reading};
 pub use milestones::{Gut, Resolution};
+pub use panel::{Decision, Fate, Panel, Return, Submission};
 pub use scale::{Scale, WordBand, strength};
 pub use source::{Source, SourceEdit};
 pub use typed::*;
@@ -76,6 +78,14 @@ impl Case {
     #[must_use]
     pub fn reframed(&self, frame: Frame) -> Self {
         Self { frame: Arc::new(frame), items: self.items.clone() }
+    }
+
+    /// The case without the panel's later rounds.
+    #[must_use]
+    pub fn up_to_round(&self, round: u32) -> Self {
+        let mut case = self.clone();
+        Arc::make_mut(&mut case.frame_mut().panel).returns.retain(|sent| sent.round <= round);
+        case
     }
 
     pub fn item(&self, id: ItemId) -> Result<&Item> {

@@ -50,7 +50,10 @@ impl Context {
 
     /// Writes an output, never over a case file or one of its `inputs`, and says so.
     pub fn save(&mut self, path: &Path, inputs: &[&Path], bytes: &[u8]) -> Result<()> {
-        export::save(path, inputs, bytes)?;
+        export::save(path, inputs, bytes).and_then(|()| self.written(path))
+    }
+
+    pub fn written(&mut self, path: &Path) -> Result<()> {
         output::notes([format!("wrote {}", path.display())]);
         if self.out.wants_json { self.out.json(&json!({"written": path.to_string_lossy()})) } else { Ok(()) }
     }

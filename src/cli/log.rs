@@ -34,6 +34,7 @@ impl Log {
                     "time": entry.time,
                     "author": entry.author,
                     "action": trail::action(history, entry),
+                    "details": trail::details(&entry.delta).collect::<Vec<_>>(),
                     "reason": entry.reason,
                     "hypotheses": entry.delta.after.hypotheses.names(),
                     "before": history.before(entry).map(|belief| belief.probabilities()),

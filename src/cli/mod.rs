@@ -3,9 +3,11 @@
 mod add;
 mod alternative;
 mod analyze;
+mod calc;
 mod cluster;
 mod context;
 mod diff;
+mod drill;
 mod explain;
 mod hypothesis;
 mod import;
@@ -15,6 +17,7 @@ mod milestones;
 mod new;
 mod open;
 mod output;
+mod panel;
 mod report;
 mod retract;
 mod revise;
@@ -136,6 +139,14 @@ commands! {
     Resolve(milestones::Resolve),
     /// Score a resolved case, or draw calibration over many
     Score(score::Score),
+    /// Step through a case on a projector, without changing it
+    Teach(open::Teach),
+    /// Do one update with no file, and print its tree
+    Calc(calc::Calc),
+    /// Practise on generated problems
+    Drill(drill::Drill),
+    /// Run a class or a Delphi panel
+    Panel(panel::Panel),
     /// Print the audit trail
     Log(log::Log),
     /// Check that no record was changed, removed or reordered

@@ -1,12 +1,13 @@
 //! The commands that open the workbench.
 
 use std::io::IsTerminal;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use super::context::Context;
+use super::sheet_flags::SheetFlags;
 use super::{output, show};
 use crate::exchange::{EXAMPLES, Example, SheetOptions};
 use crate::inference::Model;
@@ -18,6 +19,9 @@ pub struct Demo {
     /// Which example
     #[arg(default_value = EXAMPLES[0].name, value_parser = example_names())]
     name: String,
+    /// Keep it as a case file of your own, and open nothing
+    #[arg(long, short, value_name = "CASE")]
+    output: Option<PathBuf>,
 }
 
 fn example_names() -> PossibleValuesParser {
@@ -27,6 +31,11 @@ fn example_names() -> PossibleValuesParser {
 impl Demo {
     pub fn run(self, context: &mut Context) -> Result<()> {
         let example = Example::find(&self.name)?;
+        if let Some(path) = &self.output {
+            let mut journal = example.journal(path, &context.stamp())?;
+            journal.save()?;
+            return context.written(path);
+        }
         if has_terminal() && !context.out.wants_json {
             return launch(context, |app| app.open_example(example));
         }
@@ -37,6 +46,28 @@ impl Demo {
         );
         let model = Model::new(case.clone(), case.as_of(context.today()));
         show::print(&mut context.out, &model, true)
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Teach {
+    /// A case file, a document, a spreadsheet, or the name of an example such as screening
+    file: PathBuf,
+    #[command(flatten)]
+    sheet: SheetFlags,
+}
+
+impl Teach {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        let example = Example::find(&self.file.to_string_lossy()).ok().filter(|_| !self.file.exists());
+        launch(context, |app| {
+            app.read_only = true;
+            match example {
+                Some(example) => app.open_example(example)?,
+                None => app.open_file(&self.file, &self.sheet.options())?,
+            }
+            app.teach()
+        })
     }
 }
 

@@ -46,6 +46,12 @@ impl Output {
         Ok(())
     }
 
+    /// Prints a question, and leaves the cursor after it.
+    pub fn prompt(&mut self, text: &str) -> Result<()> {
+        self.bytes.extend_from_slice(one_line(text).as_bytes());
+        self.flush()
+    }
+
     pub fn flush(&mut self) -> Result<()> {
         let mut stdout = io::stdout().lock();
         match stdout.write_all(&std::mem::take(&mut self.bytes)).and_then(|()| stdout.flush()) {

@@ -1,8 +1,11 @@
 //! The example cases that are built into the program.
 
+use std::path::Path;
+
 use jiff::civil::Date;
 
 use super::{Incoming, Reading, document};
+use crate::journal::{Journal, Stamp};
 use crate::text::{list, quote};
 use crate::{Error, Result};
 
@@ -25,6 +28,12 @@ pub const EXAMPLES: &[Example] = &[
     example!("taiwan", "One update: air activity near Taiwan"),
     example!("israel-syria", "Schweitzer's Israel–Syria update"),
     example!("screening", "Lesson: base rates and repeated tests"),
+    example!("no-proof", "Lesson: evidence that proves nothing"),
+    example!("silent-dog", "Lesson: the dog that didn't bark"),
+    example!("echo", "Lesson: one source, echoing"),
+    example!("deceiver", "Lesson: a source who may be lying"),
+    example!("black-swan", "Lesson: what no hypothesis expected"),
+    example!("weapons", "Class exercise: an invented weapons programme"),
 ];
 
 impl Example {
@@ -33,6 +42,14 @@ impl Example {
             Error::new(format!("there is no example called {}", quote(name)))
                 .fix(format!("the examples are {}", list(EXAMPLES.iter().map(|example| example.name))))
         })
+    }
+
+    /// A case with no file yet. Its items are entered one by one, so that it has a trail to explore.
+    pub fn journal(&self, path: &Path, stamp: &Stamp) -> Result<Journal> {
+        let (incoming, stamp) = (self.read(stamp.today)?, Stamp { author: "example".to_owned(), ..stamp.clone() });
+        let mut journal = Journal::begin(path, incoming.frame.clone(), &stamp)?;
+        incoming.additions().try_for_each(|addition| journal.stage(&stamp, addition).map(drop))?;
+        Ok(journal)
     }
 
     pub fn read(&self, today: Date) -> Result<Incoming> {

@@ -8,7 +8,8 @@ use super::PATIENCE;
 use super::chain::{Chain, Link, PARALLEL_FROM, check_format};
 use super::history::History;
 use super::record::Record;
-use super::store::{Access, Fingerprint, Locked};
+use super::store::{Access, Locked};
+use crate::files::Fingerprint;
 use crate::{Error, Result, files};
 
 /// Replays links onto a history. Stops at the first that cannot be applied, and says why.

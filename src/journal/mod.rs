@@ -17,8 +17,9 @@ pub use record::{Hash, Stamp};
 
 use self::chain::Chain;
 use self::record::{Act, Estimate, Record};
-use self::store::{Access, Fingerprint, Locked};
+use self::store::{Access, Locked};
 use crate::case::{Case, Change, Frame};
+use crate::files::Fingerprint;
 use crate::inference::Model;
 use crate::{Error, Result, files, limits, refuse};
 

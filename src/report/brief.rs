@@ -5,10 +5,12 @@ use std::sync::atomic::AtomicBool;
 
 use askama::Template;
 
-use super::{Table, annex, challenge, markdown, outcome, svg, words};
+use super::{Table, annex, challenge, markdown, outcome, panel, svg, words};
 use crate::analysis::band::{Band, Ribbon, Sampling};
 use crate::analysis::challenge::{Challenge, Part};
+use crate::analysis::curve::leading;
 use crate::analysis::diff::Diff;
+use crate::analysis::panel::{Dispute, Round, Standing};
 use crate::analysis::score::{Scorecard, alternatives};
 use crate::analysis::watch::{self, Concern};
 use crate::case::{Chance, long_date};
@@ -164,6 +166,7 @@ fn compose(model: &Model, history: Option<&History>, band: &Band, chart: String)
         false,
         vec![Block::Table(challenge::indicators(model, k, found.indicators.iter().take(5))), Block::List(gaps(model))],
     );
+    brief.add("The panel", false, panel_section(model, k));
     let scores = card.iter().flat_map(|card| {
         [
             Block::Table(outcome::scores(card)),
@@ -233,6 +236,21 @@ fn since_briefing(model: &Model, history: &History) -> Result<Vec<Block>> {
         Block::Text(format!("Since \"{name}\" ({}, record {record}), in points:", long_date(earlier.as_of()))),
         Block::Table(table),
     ])
+}
+
+/// It names no member.
+fn panel_section(model: &Model, k: usize) -> Vec<Block> {
+    if model.case().frame().panel.returns.is_empty() {
+        return Vec::new();
+    }
+    let (standing, columns) = (Standing::now(model), leading(model.posterior()));
+    vec![
+        Block::Table(panel::pools(model, &standing, &columns)),
+        Block::Note(panel::exceptions(&standing, false).join(" ")),
+        Block::Table(panel::convergence(model, k, &Round::all(model, &standing, k))),
+        Block::Table(panel::disputes(model, Dispute::ranked(model).iter().take(5), &columns)),
+        Block::Note("Under each hypothesis is the middle half of the members' answers.".to_owned()),
+    ]
 }
 
 fn gaps(model: &Model) -> Vec<String> {

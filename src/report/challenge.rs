@@ -89,10 +89,7 @@ pub fn changes_of_mind(model: &Model, challenge: &Challenge) -> Vec<String> {
 
 /// "31–74%".
 pub fn span(low: Chance, high: Chance) -> String {
-    let short = |chance: Chance| {
-        if (0.02..0.98).contains(&chance.p()) { format!("{:.0}%", chance.p() * 100.0) } else { chance.narrow() }
-    };
-    format!("{}–{}", short(low).trim_end_matches('%'), short(high))
+    format!("{}–{}", low.whole().trim_end_matches('%'), high.whole())
 }
 
 pub fn sureness(model: &Model, band: &Band, k: usize) -> String {

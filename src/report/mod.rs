@@ -6,8 +6,10 @@ pub mod challenge;
 pub mod explain;
 pub mod markdown;
 pub mod outcome;
+pub mod panel;
 mod svg;
 mod table;
+pub mod teach;
 pub mod trail;
 pub mod words;
 

@@ -38,6 +38,7 @@ pub fn verdict(model: &Model, card: &Scorecard) -> String {
     )
 }
 
+pub const SCORES_ARE: &str = "0 is perfect. Brier rises to 2, and the log score falls.";
 pub const SCORES_MEAN: &str = "0 is perfect. Brier rises to 2, and the log score falls. Means are by day.";
 
 pub fn number(score: f64) -> String {

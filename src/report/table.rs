@@ -36,6 +36,13 @@ impl Table {
         Self::new(headings, rows).lines()
     }
 
+    #[must_use]
+    pub fn first_columns(mut self, count: usize) -> Self {
+        self.headings.truncate(count);
+        self.rows.iter_mut().for_each(|row| row.truncate(count));
+        self
+    }
+
     /// The width of each column's widest cell.
     pub fn widths(&self) -> Vec<usize> {
         let width = |(column, heading): (usize, &Heading)| {

@@ -8,7 +8,8 @@ use super::words;
 use crate::analysis::subject;
 use crate::analysis::watch::Threshold;
 use crate::case::{
-    Chance, Delta, Field, Frame, GradeValues, HypId, Hypothesis, Item, ItemDelta, Outcome, Role, Source, long_date,
+    Chance, Delta, Fate, Field, Frame, GradeValues, HypId, Hypothesis, Item, ItemDelta, Outcome, Panel, Return, Role,
+    Source, long_date,
 };
 use crate::journal::{Entry, History, Kind};
 use crate::text::{count, list, quote};
@@ -104,11 +105,12 @@ pub fn change(delta: &Delta) -> String {
     parts.join("; ")
 }
 
-/// Every part of a change, a line each.
+/// The parts of a change that its one line only counts, a line each.
 pub fn details(delta: &Delta) -> impl Iterator<Item = String> {
-    frame_changes(&delta.before, &delta.after)
-        .into_iter()
-        .chain(delta.items.iter().filter_map(|item| item_change(item, &delta.after)))
+    let items = delta.items.iter().filter(|_| delta.items.len() > 2).filter_map(|item| item_change(item, &delta.after));
+    items.chain(
+        delta.after.panel.returns.iter().skip(delta.before.panel.returns.len()).map(|sent| answers(sent, &delta.after)),
+    )
 }
 
 fn item_verb(delta: &ItemDelta) -> &'static str {
@@ -208,7 +210,47 @@ pub fn frame_changes(old: &Frame, new: &Frame) -> Vec<String> {
         parts.push(format!("set the overlap of {name} to {overlap}"));
     }
     parts.extend(milestones(old, new));
+    parts.extend(panel_changes(&old.panel, &new.panel));
     parts
+}
+
+/// Members are not named here, since a brief carries these words. [`details`] names them.
+fn panel_changes(old: &Panel, new: &Panel) -> Vec<String> {
+    let returns = new.returns.get(old.returns.len()..).unwrap_or_default();
+    let rounds: std::collections::BTreeSet<u32> = returns.iter().map(|sent| sent.round).collect();
+    let mut parts = Vec::from_iter(
+        (!returns.is_empty())
+            .then(|| format!("took in {} from the panel, for round {}", count(returns.len(), "return"), list(rounds))),
+    );
+    let submitted = new.submissions.len().saturating_sub(old.submissions.len());
+    parts.extend((submitted > 0).then(|| format!("took in {}", count(submitted, "submitted item"))));
+    for (n, (_, now)) in
+        (1..).zip(old.submissions.iter().zip(&new.submissions)).filter(|(_, (was, now))| was.fate != now.fate)
+    {
+        parts.push(match now.fate {
+            Fate::Accepted(_) => format!("accepted submission {n}"),
+            Fate::Merged(id) => format!("merged submission {n} with {id}"),
+            Fate::Declined | Fate::Waiting => format!("declined submission {n}"),
+        });
+    }
+    parts
+}
+
+fn answers(sent: &Return, frame: &Frame) -> String {
+    let row = |value: &dyn Fn(HypId) -> String| frame.hypotheses.active().map(value).collect::<Vec<_>>().join("/");
+    let prior = sent.prior.as_ref().map(|prior| {
+        format!(
+            "prior {}",
+            row(&|id| prior.get(id.0).and_then(Option::as_ref).map_or("rest".to_owned(), ToString::to_string))
+        )
+    });
+    let ratings = sent.ratings.iter().map(|(id, assessment)| format!("{id} {}", row(&|k| assessment.shown(k))));
+    format!(
+        "{}, round {}: {}",
+        sent.member,
+        sent.round,
+        prior.into_iter().chain(ratings).collect::<Vec<_>>().join(", ")
+    )
 }
 
 fn milestones(old: &Frame, new: &Frame) -> Vec<String> {

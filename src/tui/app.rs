@@ -50,6 +50,8 @@ pub struct App {
     /// Printed once the terminal is back to normal.
     pub(super) parting: Vec<String>,
     pub(super) exit: Option<Exit>,
+    /// Whether the next case to be opened must be left as it is.
+    pub read_only: bool,
 }
 
 impl App {
@@ -66,6 +68,7 @@ impl App {
             hits: Hits::default(),
             parting: Vec::new(),
             exit: None,
+            read_only: false,
         })
     }
 
@@ -202,7 +205,7 @@ impl App {
 
     /// Does what time and other writers call for. True if the screen needs drawing.
     pub fn tick(&mut self) -> bool {
-        self.poll_task() | self.tick_desk()
+        self.poll_task() | self.tick_desk() | self.poll_inbox()
     }
 
     fn tick_desk(&mut self) -> bool {

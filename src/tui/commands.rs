@@ -2,8 +2,8 @@
 
 use super::app::{App, Exit};
 use super::forms;
-use super::update::{challenging, items, moving, nudge, opening, sandbox, watching};
-use super::views::View::{self, Case, Challenge, Matrix, Sources, Start, Trail, Watch};
+use super::update::{challenging, items, moving, nudge, opening, panel, sandbox, teaching, watching};
+use super::views::View::{self, Case, Challenge, Matrix, Panel, Sources, Start, Teach, Trail, Watch};
 use crate::Result;
 use crate::case::Outcome;
 use crate::journal::Request;
@@ -31,8 +31,10 @@ const fn command(
     Command { name, keys, views, footer, help, run }
 }
 
-pub const EVERYWHERE: &[View] = &[Start, Case, Matrix, Challenge, Watch, Sources, Trail];
+pub const EVERYWHERE: &[View] = &[Start, Case, Matrix, Challenge, Watch, Sources, Panel, Teach, Trail];
 pub const IN_A_CASE: &[View] = &View::TABS;
+/// All but the Teach view, which changes nothing.
+pub const AT_WORK: &[View] = &[Case, Matrix, Challenge, Watch, Sources, Panel, Trail];
 /// The views in which an item is selected.
 const ITEMS: &[View] = &[Case, Matrix, Challenge, Watch];
 const GRIDS: &[View] = &[Case, Matrix];
@@ -48,8 +50,8 @@ pub static COMMANDS: &[Command] = &[
     command("edit-cell", "Enter", &[Matrix], "edit cell", "Type a new value for the selected cell", forms::item::edit_cell),
     command("sort", "s", &[Matrix], "sort", "Sort by how well items tell the hypotheses apart, or by date", moving::toggle_sort),
 
-    command("next-question", "Right l", &[Challenge], "next question", "Go to the next of the sceptic's questions", |app| challenging::turn(app, 1)),
-    command("previous-question", "Left h", &[Challenge], "", "Go to the previous question", |app| challenging::turn(app, -1)),
+    command("next-page", "Right l", &[Challenge, Panel], "next page", "Go to the next page of the view", moving::next_page),
+    command("previous-page", "Left h", &[Challenge, Panel], "", "Go to the previous page", moving::previous_page),
     command("open-answer", "Enter", &[Challenge], "open", "Open the selected alternative, or edit what is selected", challenging::open),
     command("switch-off", "Space", &[Challenge], "what if", "Switch the item, source or cluster off, in a sandbox", sandbox::toggle),
     command("remove-alternative", "X", &[Challenge], "", "Remove the selected red-cell alternative", challenging::remove_alternative),
@@ -64,41 +66,60 @@ pub static COMMANDS: &[Command] = &[
     command("burn", "x", &[Sources], "burn", "Doubt the source, say what it pushes, or retract all it said", forms::source::burn),
     command("grade-values", "v", &[Sources], "grade values", "Set what each Admiralty grade is worth in this case", forms::source::grade_values),
 
+    command("worksheet", "s", &[Panel], "worksheet", "Write a blank worksheet for the next round", panel::write_worksheet),
+    command("take-in", "i", &[Panel], "take in", "Take in a filled sheet, or watch a folder for them", panel::import),
+    command("names", "n", &[Panel], "names", "Hide or show the members' names", panel::toggle_names),
+    command("pool", "P", &[Panel], "pool", "Draw the mean, the median or the pooled odds", panel::next_pool),
+    command("add-member", "a", &[Panel], "type in", "Type in a member's answers or, on its page, a submission", panel::add),
+    command("decide", "Enter", &[Panel], "", "Accept, merge or decline the selected submission", panel::decide),
+    command("stop-watching", "", &[Panel], "", "Stop watching the folder", panel::stop_watching),
+
+    command("next-item", "Space Right Down PageDown Enter", &[Teach], "next", "Reveal the next item", |app| teaching::go(app, 1)),
+    command("previous-item", "Left Up PageUp Backspace", &[Teach], "", "Go back an item", |app| teaching::go(app, -1)),
+    command("picture", "v", &[Teach], "picture", "Show the tree, the icons, the area, the formula or the chart", teaching::next_picture),
+    command("raise", "+ =", &[Teach], "nudge", "Raise the chosen number, in the lesson only", |app| teaching::nudge(app, true)),
+    command("lower", "-", &[Teach], "", "Lower the chosen number, in the lesson only", |app| teaching::nudge(app, false)),
+    command("choose", "c", &[Teach], "choose", "Choose which number to nudge: the prior, or a likelihood", teaching::next_value),
+    command("guess", "g", &[Teach], "guess", "Take the room's guess before each update, or stop doing so", teaching::toggle_guessing),
+    command("speaker-notes", "n", &[Teach], "notes", "Show or hide the speaker's notes", teaching::toggle_notes),
+    command("reset", "r", &[Teach], "reset", "Take back the nudges", teaching::reset),
+    command("subject", "f", &[Teach], "", "Tell the story of another hypothesis", teaching::follow_next),
+
     command("visit", "Enter", &[Trail], "see the case then", "Look around the case as it stood at this record", moving::visit_past),
     command("anchor", "Space", &[Trail], "compare from", "Start comparisons at this record", challenging::anchor),
     command("compare", "d", &[Trail], "what changed", "Split the move from there, or since this record, into its causes", challenging::diff),
     command("name-record", "m", &[Trail], "name", "Name this record, as for a briefing", forms::milestones::mark),
 
-    command("add", "a", IN_A_CASE, "add", "Log an item of evidence", forms::item::add),
+    command("add", "a", AT_WORK, "add", "Log an item of evidence", forms::item::add),
     command("edit", "e Enter", ITEMS, "edit", "Edit the selected item, or the priors", forms::item::edit),
     command("retract", "x Delete", ITEMS, "retract", "Retract the item, or restore a retracted one", forms::item::retract),
-    command("undo", "u", IN_A_CASE, "undo", "Undo the latest change, whoever made it", |app| app.request(Request::Undo, "")),
-    command("redo", "U Ctrl-R", IN_A_CASE, "", "Redo what was undone", |app| app.request(Request::Redo, "")),
+    command("undo", "u", AT_WORK, "undo", "Undo the latest change, whoever made it", |app| app.request(Request::Undo, "")),
+    command("redo", "U Ctrl-R", AT_WORK, "", "Redo what was undone", |app| app.request(Request::Redo, "")),
     command("nudge-up", "+ =", GRIDS, "", "Raise the selected likelihood or prior a step", |app| nudge::nudge(app, true)),
     command("nudge-down", "-", GRIDS, "", "Lower the selected likelihood or prior a step", |app| nudge::nudge(app, false)),
     command("what-if", "Space", ITEMS, "what if", "Switch the item off or on, in a sandbox", sandbox::toggle),
-    command("sandbox", "W", IN_A_CASE, "", "Start a what-if, in which any number can be changed", sandbox::start),
-    command("apply", "A", IN_A_CASE, "", "Apply the what-if to the case", sandbox::apply),
-    command("save-alternative", "S", IN_A_CASE, "", "Save the what-if as a red-cell alternative", sandbox::save),
+    command("sandbox", "W", AT_WORK, "", "Start a what-if, in which any number can be changed", sandbox::start),
+    command("apply", "A", AT_WORK, "", "Apply the what-if to the case", sandbox::apply),
+    command("save-alternative", "S", AT_WORK, "", "Save the what-if as a red-cell alternative", sandbox::save),
     command("why", "w", ITEMS, "why", "Why this number? From what was typed to what it contributes", items::explain),
-    command("priors", "p", IN_A_CASE, "priors", "Edit the priors", forms::hypotheses::priors),
-    command("edit-case", "E", IN_A_CASE, "", "Edit the question, names, marking, as-of date, half-life, scale", forms::case::edit),
-    command("notes", "N", IN_A_CASE, "", "Read the case's notes", items::case_notes),
-    command("add-hypothesis", "H", IN_A_CASE, "", "Add a hypothesis, or carry on with a draft", forms::draft::add),
-    command("retire-hypothesis", "", IN_A_CASE, "", "Retire a hypothesis, or drop a draft", forms::hypotheses::retire),
+    command("priors", "p", AT_WORK, "priors", "Edit the priors", forms::hypotheses::priors),
+    command("edit-case", "E", AT_WORK, "", "Edit the question, names, marking, as-of date, half-life, scale", forms::case::edit),
+    command("notes", "N", AT_WORK, "", "Read the case's notes", items::case_notes),
+    command("add-hypothesis", "H", AT_WORK, "", "Add a hypothesis, or carry on with a draft", forms::draft::add),
+    command("retire-hypothesis", "", AT_WORK, "", "Retire a hypothesis, or drop a draft", forms::hypotheses::retire),
     command("cluster", "c", ITEMS, "", "Group the item with others that retell it", forms::item::cluster),
     command("readings", "r", ITEMS, "", "Give the item readings from imperfect sensors", forms::readings::edit),
-    command("brief", "b", IN_A_CASE, "brief", "Write a brief, as HTML beside the case", forms::files::brief),
-    command("import", "i", IN_A_CASE, "", "Import a spreadsheet or a document, after a preview", forms::files::import),
-    command("export", "B", IN_A_CASE, "", "Export a spreadsheet, a document, a network, Markdown or SVG", forms::files::export),
-    command("diff", "d", IN_A_CASE, "", "What changed since the last briefing?", challenging::diff),
-    command("mark", "m", IN_A_CASE, "", "Name this moment, as for a briefing", forms::milestones::mark),
-    command("gut", "I", IN_A_CASE, "", "Record your intuitive estimate, to compare with Bayes", forms::milestones::gut),
-    command("resolve", "R", IN_A_CASE, "", "Say how the case turned out, and score it", forms::milestones::resolve),
+    command("brief", "b", AT_WORK, "brief", "Write a brief, as HTML beside the case", forms::files::brief),
+    command("import", "i", AT_WORK, "", "Import a spreadsheet or a document, after a preview", forms::files::import),
+    command("export", "B", AT_WORK, "", "Export a spreadsheet, a document, a network, Markdown or SVG", forms::files::export),
+    command("diff", "d", AT_WORK, "", "What changed since the last briefing?", challenging::diff),
+    command("mark", "m", AT_WORK, "", "Name this moment, as for a briefing", forms::milestones::mark),
+    command("gut", "I", AT_WORK, "", "Record your intuitive estimate, to compare with Bayes", forms::milestones::gut),
+    command("resolve", "R", AT_WORK, "", "Say how the case turned out, and score it", forms::milestones::resolve),
 
     command("find", "/", &[Case, Matrix, Trail], "find", "Show only what matches a text", moving::find),
-    command("follow", "f", IN_A_CASE, "", "Follow another hypothesis in the tables", moving::follow_next),
-    command("log-odds", "L", CHARTS, "", "Chart in percent or in log-odds", moving::toggle_log_odds),
+    command("follow", "f", AT_WORK, "", "Follow another hypothesis in the tables", moving::follow_next),
+    command("log-odds", "L", &[Case, Watch, Sources, Panel, Trail], "", "Chart in percent or in log-odds", moving::toggle_log_odds),
     command("calendar", "T", CHARTS, "", "Chart by item or by calendar time", moving::toggle_calendar),
     command("hindsight", "O", CHARTS, "", "Overlay what was believed at the time", challenging::toggle_hindsight),
     command("up", "Up k", EVERYWHERE, "", "Select the row above", |app| moving::step(app, -1)),
@@ -115,6 +136,8 @@ pub static COMMANDS: &[Command] = &[
     command("challenge", "3", IN_A_CASE, "", "Challenge view: what it rests on, how sure, what next", |app| moving::show(app, Challenge)),
     command("watch", "4", IN_A_CASE, "", "Watch view: indicators, warnings and the review list", |app| moving::show(app, Watch)),
     command("sources", "5", IN_A_CASE, "", "Sources view: trust, pull and the network", |app| moving::show(app, Sources)),
+    command("panel", "6", IN_A_CASE, "", "Panel view: a class or a Delphi panel", |app| moving::show(app, Panel)),
+    command("teach", "7", IN_A_CASE, "", "Teach view: one update at a time, for a projector", |app| moving::show(app, Teach)),
     command("trail", "8", IN_A_CASE, "", "Trail view: who changed what, when and why", |app| moving::show(app, Trail)),
     command("next-view", "Tab", IN_A_CASE, "", "Go to the next view", |app| moving::step_view(app, 1)),
     command("previous-view", "Shift-Tab", IN_A_CASE, "", "Go to the previous view", |app| moving::step_view(app, -1)),

@@ -8,7 +8,9 @@ use jiff::civil::Date;
 
 use super::scene::{Findings, Memo, Scene, contains};
 use super::update::nudge::Nudge;
+use super::update::panel::{PanelPage, PanelState};
 use super::update::sandbox::Sandbox;
+use super::update::teaching::Lesson;
 use super::views::View;
 use crate::analysis::challenge::Part;
 use crate::analysis::subject;
@@ -73,6 +75,9 @@ pub struct Desk {
     pub nudge: Option<Nudge>,
     pub sandbox: Option<Sandbox>,
 
+    pub lesson: Lesson,
+    pub panel: PanelState,
+    pub read_only: bool,
     pub view: View,
     /// `None` is the row of priors.
     pub selected: Option<ItemId>,
@@ -115,6 +120,9 @@ impl Desk {
             anchor: None,
             question: Question::RestsOn,
             answer: Cursor::default(),
+            lesson: Lesson::default(),
+            panel: PanelState::default(),
+            read_only: false,
             view: View::Case,
             column: 0,
             follow: None,
@@ -144,6 +152,9 @@ impl Desk {
     /// As [`Self::present`], unless the user is looking at the past and would change something they cannot see.
     pub fn editable(&self) -> Result<Rc<Scene>> {
         match &self.past {
+            _ if self.read_only => {
+                refuse!("the case is open for teaching, which never changes it"; "open it with `deciban FILE` to edit it")
+            }
             Some(past) if self.view != View::Trail => {
                 refuse!("this is the case as it stood at record {}", past.record; "press Esc to come back to the present")
             }
@@ -199,6 +210,15 @@ impl Desk {
         }
     }
 
+    /// How many rows the Panel view's page has.
+    pub fn panel_rows(&self) -> usize {
+        match self.panel.page {
+            PanelPage::Curves | PanelPage::Rounds => self.scene().panel().members.len(),
+            PanelPage::Disagreement => self.scene().disputes().len(),
+            PanelPage::Submissions => self.scene().case().frame().panel.submissions.len(),
+        }
+    }
+
     pub fn selected_part(&self) -> Option<Part> {
         if self.view == View::Challenge { self.answers().1 } else { self.selection().map(Part::Item) }
     }
@@ -243,7 +263,7 @@ impl Desk {
     /// Makes the scenes follow the journal, after it has changed or the day has.
     pub fn settle(&mut self, model: Option<Model>, today: Date) {
         self.real = model.map_or_else(|| Scene::of(self.journal.case().clone(), today), Scene::new);
-        self.preview = None;
+        (self.preview, self.lesson.nudged) = (None, None);
         self.sandbox.iter_mut().for_each(|sandbox| sandbox.rebuild(self.journal.case(), today));
         if self.selected.is_some_and(|id| self.scene().case().get(id).is_none()) {
             self.selected = self.scene().listing().last().copied();

@@ -4,6 +4,7 @@ mod app;
 pub mod commands;
 mod desk;
 mod forms;
+mod inbox;
 mod job;
 pub mod keymap;
 mod modes;

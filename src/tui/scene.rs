@@ -12,6 +12,7 @@ use super::job::Job;
 use crate::analysis::band::{Band, Ribbon, Sampling};
 use crate::analysis::challenge::Challenge;
 use crate::analysis::curve::{Axis, Curve};
+use crate::analysis::panel::{self, Curves, Dispute, Pool, Round};
 use crate::analysis::score::{self, Scorecard, Scored};
 use crate::analysis::sources::SourceStanding;
 use crate::analysis::watch::{self, Concern};
@@ -70,6 +71,14 @@ impl Findings {
     }
 }
 
+#[derive(Debug, Default)]
+struct PanelFindings {
+    standing: OnceCell<panel::Standing>,
+    disputes: OnceCell<Vec<Dispute>>,
+    curves: Memo<(usize, usize, Pool), Curves>,
+    rounds: Memo<usize, [Round]>,
+}
+
 #[derive(Debug)]
 pub struct Scene {
     model: Arc<Model>,
@@ -83,6 +92,7 @@ pub struct Scene {
     sources: OnceCell<Vec<SourceStanding>>,
     review: OnceCell<Vec<(Concern, ItemId)>>,
     pending: OnceCell<Vec<ItemId>>,
+    panel: PanelFindings,
 }
 
 impl Deref for Scene {
@@ -95,8 +105,20 @@ impl Deref for Scene {
 
 impl Scene {
     pub fn new(model: Model) -> Rc<Self> {
-        let (band, ribbon, findings, rows, curve, without, sources, review, pending) = Default::default();
-        Rc::new(Self { model: Arc::new(model), band, ribbon, findings, rows, curve, without, sources, review, pending })
+        let (band, ribbon, findings, rows, curve, without, sources, review, pending, panel) = Default::default();
+        Rc::new(Self {
+            model: Arc::new(model),
+            band,
+            ribbon,
+            findings,
+            rows,
+            curve,
+            without,
+            sources,
+            review,
+            pending,
+            panel,
+        })
     }
 
     /// The model, for another thread.
@@ -155,6 +177,22 @@ impl Scene {
 
     pub fn sources(&self) -> &[SourceStanding] {
         self.sources.get_or_init(|| SourceStanding::all(&self.tally()))
+    }
+
+    pub fn panel(&self) -> &panel::Standing {
+        self.panel.standing.get_or_init(|| panel::Standing::now(self))
+    }
+
+    pub fn disputes(&self) -> &[Dispute] {
+        self.panel.disputes.get_or_init(|| Dispute::ranked(self))
+    }
+
+    pub fn panel_curves(&self, resolution: usize, k: usize, pool: Pool) -> Rc<Curves> {
+        self.panel.curves.get((resolution, k, pool), |_| Curves::of(self, self.panel(), resolution, k, pool))
+    }
+
+    pub fn rounds(&self, k: usize) -> Rc<[Round]> {
+        self.panel.rounds.get(k, |_| Round::all(self, self.panel(), k))
     }
 
     pub fn pending(&self) -> &[ItemId] {

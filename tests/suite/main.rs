@@ -8,9 +8,11 @@ mod commands;
 mod common;
 mod documents;
 mod journal;
+mod panel;
 mod properties;
 mod reference;
 mod sheets;
+mod teaching;
 #[cfg(unix)]
 mod terminal;
 mod workbench;

@@ -2,13 +2,11 @@
 
 use std::io::{Read, Write};
 use std::sync::mpsc::{self, Receiver};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use portable_pty::{Child, CommandBuilder, MasterPty, PtyPair, PtySize, native_pty_system};
 
 use crate::common::*;
-
-const PATIENCE: Duration = Duration::from_secs(30);
 
 struct Session {
     master: Box<dyn MasterPty + Send>,
@@ -104,16 +102,6 @@ impl Drop for Session {
             self.signal("KILL");
             let _ = self.child.wait();
         }
-    }
-}
-
-/// For the few conditions that print nothing to wait for.
-#[track_caller]
-fn eventually(mut condition: impl FnMut() -> bool) {
-    let deadline = Instant::now() + PATIENCE;
-    while !condition() {
-        assert!(Instant::now() < deadline, "gave up waiting");
-        std::thread::sleep(Duration::from_millis(5));
     }
 }
 

@@ -10,7 +10,7 @@ mod ratio;
 pub use date::{DateOrder, Days, TypedDate, day_number, long_date, read_as_of, read_date};
 pub use grade::{Grade, GradeValues};
 pub use name::Name;
-pub use number::{same_number, tidy};
+pub use number::{read_count, same_number, tidy};
 pub use prob::{Bare, BareNumbers, Prob};
 pub use ratio::Ratio;
 

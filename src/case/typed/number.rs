@@ -87,3 +87,10 @@ pub fn simple(text: &str) -> Option<(f64, bool)> {
 pub fn same_number(a: f64, b: f64) -> bool {
     (a - b).abs() <= 1e-14 * a.max(b)
 }
+
+/// A typed count, such as `20,000` or `2.4 million`.
+pub fn read_count(text: &str) -> crate::Result<f64> {
+    count(&tidy(text)).ok_or_else(|| {
+        crate::Error::new(format!("{} is not a count", crate::text::quote(text))).fix("type a number, 0 or more")
+    })
+}

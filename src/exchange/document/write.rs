@@ -134,6 +134,7 @@ fn document(case: &Case) -> shape::Case {
             .iter()
             .map(|(name, overrides)| alternative(case, name, overrides, &renumbered))
             .collect(),
+        wording: frame.wording.as_deref().cloned(),
         truth: shown(frame.resolution.map(|resolution| &*frame.hypotheses[resolution.truth].name)),
     }
 }

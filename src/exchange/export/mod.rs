@@ -2,6 +2,7 @@
 
 pub mod table;
 mod tables;
+pub mod worksheet;
 mod xmlbif;
 
 use std::path::Path;
@@ -19,7 +20,7 @@ pub struct Exported {
 
 /// The kind of file goes by the extension of `path`.
 pub fn export(model: &Model, path: &Path) -> Result<Exported> {
-    match (Syntax::of(path), files::extension(path).as_str()) {
+    let mut exported = match (Syntax::of(path), files::extension(path).as_str()) {
         (Some(syntax), _) => {
             Ok(Exported { bytes: document::write(model.case(), syntax)?.into_bytes(), notes: Vec::new() })
         }
@@ -27,7 +28,12 @@ pub fn export(model: &Model, path: &Path) -> Result<Exported> {
         (_, "xlsx") => tables::xlsx(model),
         (_, "xmlbif" | "bifxml") => xmlbif::write(model),
         _ => refuse!("cannot export to {}", path.display(); "end the name in .csv, .xlsx, .json, .ron or .xmlbif"),
-    }
+    }?;
+    let has_panel = *model.case().frame().panel != Default::default();
+    exported.notes.extend(has_panel.then(|| {
+        "the panel's answers stay in the case file; `deciban panel show --json` gives their results".to_owned()
+    }));
+    Ok(exported)
 }
 
 /// Refuses to write over a case file, or over a file that the output was made from.

@@ -143,14 +143,12 @@ impl Sheet {
                 };
             }
         }
-        let banner = format!("&C{}", crate::text::clip(marking, 100).replace('&', "&&"));
-        sheet
-            .set_name(self.name)?
-            .set_freeze_panes(top + 1, 0)?
-            .set_landscape()
-            .set_print_fit_to_pages(self.headings.len().div_ceil(12) as u16, 0)
-            .set_header(&banner)
-            .set_footer(&banner);
+        sheet.set_name(self.name)?.set_freeze_panes(top + 1, 0)?;
+        sheet.set_landscape().set_print_fit_to_pages(self.headings.len().div_ceil(12) as u16, 0);
+        if !marking.is_empty() {
+            let banner = format!("&C{}", crate::text::clip(marking, 100).replace('&', "&&"));
+            sheet.set_header(&banner).set_footer(&banner);
+        }
         Ok(())
     }
 }

@@ -55,7 +55,7 @@ fn holds_probabilities(body: &[Row], column: usize, scale: &Scale) -> bool {
 }
 
 impl<'a> Layout<'a> {
-    /// `taken` are columns that the caller reads itself.
+    /// `taken` are columns that the caller reads itself. The first of them will do for the evidence.
     pub fn of(
         header: Row<'a>,
         body: &[Row],
@@ -94,10 +94,8 @@ impl<'a> Layout<'a> {
         }
         let find = |wanted: Heading| headings.iter().find(|(_, heading)| *heading == wanted).map(|(column, _)| *column);
         let unknown = || headings.iter().filter(|(_, heading)| *heading == Heading::Unknown).map(|(column, _)| *column);
-        let text = taken
-            .first()
-            .copied()
-            .or(find(Heading::Field(Field::Text)))
+        let text = find(Heading::Field(Field::Text))
+            .or(taken.first().copied())
             .or_else(|| unknown().find(|&column| headings::is_like_evidence(header.cell(column))));
         let text = text.ok_or_else(|| {
             Error::new(format!("row {} has no column for the evidence itself", header.number))

@@ -6,6 +6,7 @@ mod companions;
 mod conventions;
 pub mod headings;
 mod layout;
+pub mod returns;
 
 use std::path::Path;
 

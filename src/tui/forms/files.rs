@@ -142,10 +142,14 @@ fn write(app: &mut App, path: PathBuf) -> Result<()> {
         Ok(exported.notes)
     };
     app.start_task(format!("Writing {}", name_of(&path)), make, move |app, notes| {
-        app.say(Tone::Caution, format!("Wrote {}", std::path::absolute(&path).unwrap_or(path).display()));
+        say_written(app, &path);
         notes.into_iter().for_each(|note| app.say(Tone::Caution, note));
         Ok(())
     })
+}
+
+pub fn say_written(app: &mut App, path: &Path) {
+    app.say(Tone::Caution, format!("Wrote {}", std::path::absolute(path).as_deref().unwrap_or(path).display()));
 }
 
 pub fn brief(app: &mut App) -> Result<()> {

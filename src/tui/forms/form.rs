@@ -211,6 +211,8 @@ pub struct Form {
     pub unfolded: bool,
     /// Whether it is typed straight into the Matrix view's selected cell.
     pub in_cell: bool,
+    /// Whether the keys that step through a lesson also submit it.
+    pub takes_clicker: bool,
     /// Until Enter is pressed on it, a field in mid-typing is not called wrong, only incomplete.
     pub insists: bool,
     pub scroll: Cell<usize>,
@@ -243,6 +245,7 @@ impl Form {
             covers: false,
             unfolded: false,
             in_cell: false,
+            takes_clicker: false,
             insists: false,
             scroll: Cell::default(),
             reader: Box::new(reader),

@@ -15,23 +15,31 @@ pub fn prior_blanks(hypotheses: &Hypotheses) -> impl Iterator<Item = Blank> {
     })
 }
 
-/// Reads the fields of [`prior_blanks`], which come first. If the priors do not add up, it offers to rebalance them.
+/// Reads the fields of [`prior_blanks`], which start at `first`. If the priors do not add up, it offers to rebalance them.
 pub fn read_priors(
     answers: &mut Answers,
+    first: usize,
     old: &Hypotheses,
     scale: &Scale,
     submit: impl Fn(&Hypotheses) -> Submit,
 ) -> Result<Submit> {
     let active: Vec<HypId> = old.active().collect();
-    let priors = answers.probs(active.iter().map(|&id| old[id].prior.as_ref()).enumerate(), scale);
+    let priors = answers.probs((first..).zip(active.iter().map(|&id| old[id].prior.as_ref())), scale);
     let mut new = old.with_priors(priors);
     let Err(unbalanced) = new.check() else {
         let shares = new.prior().into_iter().enumerate().filter(|&(k, _)| new[active[k]].prior.is_none());
-        shares.for_each(|(k, share)| answers.note(k, format!("{}, from what is left", Chance::of(share).brief())));
+        shares.for_each(|(k, share)| {
+            answers.note(first + k, format!("{}, from what is left", Chance::of(share).brief()))
+        });
         return Ok(submit(&new));
     };
     new.rebalance(
-        &active.iter().enumerate().filter(|(k, _)| answers.is_changed(*k)).map(|(_, &id)| id).collect::<Vec<_>>(),
+        &active
+            .iter()
+            .enumerate()
+            .filter(|(k, _)| answers.is_changed(first + k))
+            .map(|(_, &id)| id)
+            .collect::<Vec<_>>(),
     );
     new.check().map_err(|_| unbalanced.clone())?;
     let listed: Vec<String> = new
@@ -57,7 +65,7 @@ pub fn priors(app: &mut App) -> Result<()> {
     let blanks = prior_blanks(scene.case().hypotheses()).chain([Blank::reason()]).collect();
     let form = Form::new("Priors", blanks, move |answers| {
         let (old, reason) = (scene.case().hypotheses(), answers.text(scene.k()));
-        read_priors(answers, old, &scene.case().frame().scale, |new| {
+        read_priors(answers, 0, old, &scene.case().frame().scale, |new| {
             Submit::change(Change::all(Change::restate(old, new)), &reason)
         })
     });

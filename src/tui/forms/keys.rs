@@ -88,6 +88,10 @@ impl App {
             }
             KeyCode::Esc => submit = Some(Submit::action(|_| Ok(()))),
             KeyCode::Enter => submit = form.enter(),
+            KeyCode::PageDown if form.takes_clicker => submit = form.enter(),
+            KeyCode::Char(' ') | KeyCode::Right if form.takes_clicker && !form.blanks[0].is_changed() => {
+                submit = form.enter()
+            }
             _ => form.edit(key),
         }
         self.modes.push(Mode::Form(form));

@@ -5,7 +5,7 @@ use super::{Blank, Form, Submit};
 use crate::case::{Change, Gut, Name, Resolution, long_date, read_date};
 use crate::tui::app::App;
 use crate::tui::desk::Question;
-use crate::tui::update::challenging;
+use crate::tui::update::panel::PanelPage;
 use crate::tui::views::View;
 use crate::{Error, Result};
 
@@ -21,7 +21,7 @@ pub fn gut(app: &mut App) -> Result<()> {
     let (blanks, question) = ((0..scene.k()).map(blank).collect(), scene.case().frame().question.clone());
     let mut form = Form::new("Your gut estimate", blanks, move |answers| {
         let blank = scene.case().hypotheses().with_priors(std::iter::repeat(None));
-        read_priors(answers, &blank, &scene.case().frame().scale, |stated| {
+        read_priors(answers, 0, &blank, &scene.case().frame().scale, |stated| {
             Submit::change(Change::Gut(Gut::new(scene.case(), scene.as_of(), stated).into()), "")
         })
     });
@@ -64,8 +64,10 @@ pub fn resolve(app: &mut App) -> Result<()> {
         answers.note(1, long_date(date));
         Ok(Submit::change(Change::Resolve(truth.map(|truth| Resolution { truth, date })), &answers.text(2)).then(
             |app| {
-                app.desk_mut()?.view = View::Challenge;
-                challenging::ask(app, Question::Outcome)
+                let desk = app.desk_mut()?;
+                (desk.question, desk.panel.page) = (Question::Outcome, PanelPage::Rounds);
+                desk.view = if desk.view == View::Panel { View::Panel } else { View::Challenge };
+                Ok(())
             },
         ))
     });

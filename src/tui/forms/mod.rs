@@ -8,6 +8,7 @@ pub mod hypotheses;
 pub mod item;
 mod keys;
 pub mod milestones;
+pub mod panel;
 pub mod readings;
 pub mod source;
 pub mod start;

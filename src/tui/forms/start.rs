@@ -50,7 +50,7 @@ fn priors_and_file(frame: Frame) -> Form {
     let form = Form::new("New case, step 2 of 2", blanks, move |answers| {
         let path = answers.read(frame.hypotheses.0.len(), typed_path).unwrap_or_default();
         let path = if files::extension(&path) == "case" { path } else { path.with_added_extension("case") };
-        read_priors(answers, &frame.hypotheses, &frame.scale, |hypotheses| {
+        read_priors(answers, 0, &frame.hypotheses, &frame.scale, |hypotheses| {
             let (frame, path) = (Frame { hypotheses: hypotheses.clone(), ..frame.clone() }, path.clone());
             Submit::action(move |app| {
                 Journal::begin(&path, frame.clone(), &app.stamp())?.save()?;

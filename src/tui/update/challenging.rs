@@ -6,22 +6,10 @@ use crate::analysis::diff::Diff;
 use crate::case::{Change, Name, long_date};
 use crate::report::challenge;
 use crate::tui::app::{App, Tone};
-use crate::tui::desk::{Cursor, Question};
+use crate::tui::desk::Question;
 use crate::tui::forms::{self, Blank, Form, Submit};
 use crate::tui::modes::Page;
 use crate::{Error, Result, refuse};
-
-pub fn turn(app: &mut App, by: isize) -> Result<()> {
-    let place = Question::ALL
-        .iter()
-        .position(|&question| question == app.desk().map_or(Question::RestsOn, |desk| desk.question))
-        .unwrap_or(0);
-    ask(app, Question::ALL[(place as isize + by).rem_euclid(Question::ALL.len() as isize) as usize])
-}
-
-pub fn ask(app: &mut App, question: Question) -> Result<()> {
-    app.desk_mut().map(|desk| (desk.question, desk.answer) = (question, Cursor::default()))
-}
 
 fn selected_alternative(app: &App) -> Result<Name> {
     let desk = app.desk()?;

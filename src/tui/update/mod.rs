@@ -5,7 +5,9 @@ pub mod items;
 pub mod moving;
 pub mod nudge;
 pub mod opening;
+pub mod panel;
 pub mod sandbox;
+pub mod teaching;
 pub mod watching;
 
 use crossterm::event::{Event, KeyCode, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};

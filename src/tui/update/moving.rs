@@ -2,9 +2,11 @@
 
 use tui_input::Input;
 
-use super::{challenging, opening, sandbox, watching};
+use super::panel::PanelPage;
+use super::{opening, sandbox, teaching, watching};
 use crate::Result;
 use crate::tui::app::{App, Tone};
+use crate::tui::desk::{Cursor, Question};
 use crate::tui::modes::Mode;
 use crate::tui::views::View;
 use crate::tui::widgets::Hit;
@@ -21,6 +23,8 @@ pub fn step(app: &mut App, by: isize) -> Result<()> {
     match desk.view {
         View::Sources => desk.source.index = moved(desk.source.index, by, desk.scene().voices().len()),
         View::Challenge => desk.answer.index = moved(desk.answer.index, by, desk.answers().0),
+        View::Panel => desk.answer.index = moved(desk.answer.index, by, desk.panel_rows()),
+        View::Teach => return teaching::go(app, by),
         View::Trail => {
             let records = desk.records();
             if let Some(&record) =
@@ -47,6 +51,28 @@ pub fn step_column(app: &mut App, by: isize) -> Result<()> {
     Ok(())
 }
 
+/// Goes to the page of the Challenge or Panel view that `pick` makes of the open one and the number of pages.
+fn turn(app: &mut App, pick: impl Fn(usize, usize) -> usize) -> Result<()> {
+    let desk = app.desk_mut()?;
+    match desk.view {
+        View::Panel => {
+            desk.panel.page =
+                PanelPage::ALL[pick(desk.panel.page as usize, PanelPage::ALL.len()) % PanelPage::ALL.len()]
+        }
+        _ => desk.question = Question::ALL[pick(desk.question as usize, Question::ALL.len()) % Question::ALL.len()],
+    }
+    desk.answer = Cursor::default();
+    Ok(())
+}
+
+pub fn next_page(app: &mut App) -> Result<()> {
+    turn(app, |open, _| open + 1)
+}
+
+pub fn previous_page(app: &mut App) -> Result<()> {
+    turn(app, |open, pages| open + pages - 1)
+}
+
 pub fn click(app: &mut App, hit: Hit) -> Result<()> {
     match hit {
         Hit::View(view) => return show(app, view),
@@ -62,7 +88,7 @@ pub fn click(app: &mut App, hit: Hit) -> Result<()> {
             show(app, View::Trail)?;
             app.desk_mut()?.go_to_record(record);
         }
-        Hit::Question(question) => return challenging::ask(app, question),
+        Hit::Page(index) => return turn(app, |_, _| index),
         Hit::Answer(index) => app.desk_mut()?.answer.index = index,
         Hit::Key(_) | Hit::Field(_) => {}
     }
@@ -76,7 +102,10 @@ pub fn show(app: &mut App, view: View) -> Result<()> {
         desk.past.take_if(|_| desk.view == View::Trail);
         desk.filter.clear();
     }
-    desk.view = view;
+    if (desk.view == View::Panel) != (view == View::Panel) {
+        desk.answer = Cursor::default();
+    }
+    (desk.view, desk.lesson.nudged) = (view, None);
     if view == View::Watch { watching::ask_about_overdue(app) } else { Ok(()) }
 }
 
@@ -96,7 +125,10 @@ pub fn visit_past(app: &mut App) -> Result<()> {
 
 pub fn back(app: &mut App) -> Result<()> {
     let desk = app.desk_mut()?;
-    if !desk.filter.is_empty() {
+    // A clicker sends Esc to end a slide show, which must not put the later items on the screen.
+    if desk.view == View::Teach {
+        desk.lesson.nudged = None;
+    } else if !desk.filter.is_empty() {
         desk.filter.clear();
     } else if desk.past.take().is_none() && desk.ghost.take().is_none() {
         if desk.sandbox.is_some() {

@@ -70,7 +70,9 @@ impl App {
         if journal::is_case_file(path) {
             let mut journal = Journal::open(path)?;
             // A case that cannot be written still opens; the journal's notice then says that the record was left out.
-            let _ = journal.mend();
+            if !self.read_only {
+                let _ = journal.mend();
+            }
             self.open_journal(journal, None);
             self.settings.remember(path);
             return Ok(());
@@ -89,14 +91,9 @@ impl App {
         Ok(())
     }
 
-    /// Its items are entered one by one, so that it has a trail to explore.
     pub fn open_example(&mut self, example: &Example) -> Result<()> {
-        let (incoming, stamp) =
-            (example.read(self.today())?, journal::Stamp { author: "example".to_owned(), ..self.stamp() });
         let path = self.settings.data_folder.join("scratch").join(example.name).with_extension("case");
-        let mut journal = Journal::begin(&path, incoming.frame.clone(), &stamp)?;
-        incoming.additions().try_for_each(|addition| journal.stage(&stamp, addition).map(drop))?;
-        self.open_journal(journal, None);
+        self.open_journal(example.journal(&path, &self.stamp())?, None);
         Ok(())
     }
 
@@ -104,7 +101,8 @@ impl App {
         // The screen must not freeze behind a writer that has stalled.
         journal.patience = Duration::from_secs(3);
         journal.take_notices().into_iter().for_each(|notice| self.say(Tone::Caution, notice));
-        let desk = Desk::new(journal, model, self.today());
+        let mut desk = Desk::new(journal, model, self.today());
+        desk.read_only = std::mem::take(&mut self.read_only);
         let overdue =
             desk.real.pending().iter().filter(|&&id| watch::concern(&desk.real, id) == Some(Concern::Overdue)).count();
         if overdue > 0 {

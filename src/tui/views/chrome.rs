@@ -21,6 +21,7 @@ pub fn header(painter: &mut Painter, area: Rect, app: &App, desk: &Desk) -> Rect
     let frame = scene.case().frame();
     let state = match () {
         () if desk.journal.damage().is_some() => Span::styled("DAMAGED", theme.error()),
+        () if desk.read_only => Span::styled("read only", theme.muted()),
         () if desk.preview.is_some() => Span::styled("preview", theme.caution()),
         () if desk.sandbox.is_some() => Span::styled("what-if", theme.caution()),
         () if desk.journal.is_saved() => Span::styled("saved", theme.muted()),

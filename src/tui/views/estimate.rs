@@ -178,7 +178,9 @@ fn overlays(chart: &mut Chart, legend: &mut Vec<String>, painter: &Painter, desk
     if !guts.is_empty() {
         // Elsewhere the marks alone keep the chart plain.
         let line = if desk.view == View::Challenge { guts.clone() } else { Vec::new() };
-        chart.series.push(Series { line, marks: guts, marker: '◇', style: Style::reset(), dotted: true });
+        chart
+            .series
+            .push(Series { line, marks: guts, marker: '◇', style: Style::reset(), dotted: true, thick: false });
         legend.push("◇ gut".to_owned());
     }
     if desk.hindsight {
@@ -201,7 +203,14 @@ fn overlays(chart: &mut Chart, legend: &mut Vec<String>, painter: &Painter, desk
         let mut line: Vec<(f64, Chance)> =
             entries.iter().step_by(entries.len().div_ceil(400)).filter_map(believed).collect();
         line.sort_by(|a, b| a.0.total_cmp(&b.0));
-        chart.series.push(Series { marks: line.clone(), line, marker: '×', style: Style::reset(), dotted: true });
+        chart.series.push(Series {
+            marks: line.clone(),
+            line,
+            marker: '×',
+            style: Style::reset(),
+            dotted: true,
+            thick: false,
+        });
         legend.push("× at the time".to_owned());
     }
 }

@@ -137,7 +137,7 @@ pub fn draw(painter: &mut Painter, area: Rect, app: &App, desk: &Desk) {
         );
         cells.extend(shown.clone().map(|k| {
             let text = item.map_or_else(
-                || Chance::of(scene.prior()[k]).narrow().replace(".0%", "%"),
+                || Chance::of(scene.prior()[k]).short(),
                 |(_, item)| value(item, scene.active()[k], width),
             );
             Span::styled(

@@ -149,7 +149,17 @@ pub fn hints(form: &Form) -> Vec<(Key, String)> {
             if form.layout == layout { "full row" } else { label }.to_owned(),
         )
     });
-    let enter = (key(KeyCode::Enter), if form.next_required().is_some() { "next" } else { "save" }.to_owned());
+    let enter = (
+        key(KeyCode::Enter),
+        if form.next_required().is_some() {
+            "next"
+        } else if form.takes_clicker {
+            "reveal"
+        } else {
+            "save"
+        }
+        .to_owned(),
+    );
     let tab = (form.blanks.len() > 1)
         .then(|| (key(KeyCode::Tab), if has_more { "more fields" } else { "next field" }.to_owned()));
     [enter].into_iter().chain(tab).chain(switches).chain([(key(KeyCode::Esc), "cancel".to_owned())]).collect()

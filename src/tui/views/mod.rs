@@ -8,8 +8,11 @@ mod evidence;
 mod form;
 mod matrix;
 mod overlays;
+mod pages;
+mod panel;
 mod sources;
 mod start;
+mod teach;
 mod trail;
 mod watch;
 
@@ -27,11 +30,14 @@ pub enum View {
     Challenge,
     Watch,
     Sources,
+    Panel,
+    Teach,
     Trail,
 }
 
 impl View {
-    pub const TABS: [Self; 6] = [Self::Case, Self::Matrix, Self::Challenge, Self::Watch, Self::Sources, Self::Trail];
+    pub const TABS: [Self; 8] =
+        [Self::Case, Self::Matrix, Self::Challenge, Self::Watch, Self::Sources, Self::Panel, Self::Teach, Self::Trail];
 
     pub fn name(self) -> String {
         format!("{self:?}")
@@ -50,7 +56,11 @@ pub fn draw(painter: &mut Painter, app: &App) {
                 (_, Some(form)) if !form.in_cell => {
                     let most = body.height.saturating_sub(10).max(body.height / 2);
                     let [above, below] = split_off(body, form::height(form, body.width).min(most));
-                    case::above_form(painter, above, app, desk);
+                    match desk.view {
+                        View::Panel => panel::draw(painter, above, app, desk),
+                        View::Teach => teach::draw(painter, above, app, desk),
+                        _ => case::above_form(painter, above, app, desk),
+                    }
                     form::draw(painter, below, form);
                 }
                 (View::Start | View::Case, _) => case::draw(painter, body, app, desk),
@@ -58,6 +68,8 @@ pub fn draw(painter: &mut Painter, app: &App) {
                 (View::Challenge, _) => challenge::draw(painter, body, app, desk),
                 (View::Watch, _) => watch::draw(painter, body, app, desk),
                 (View::Sources, _) => sources::draw(painter, body, app, desk),
+                (View::Panel, _) => panel::draw(painter, body, app, desk),
+                (View::Teach, _) => teach::draw(painter, body, app, desk),
                 (View::Trail, _) => trail::draw(painter, body, app, desk),
             }
         }

@@ -55,7 +55,7 @@ fn table(painter: &mut Painter, area: Rect, desk: &Desk, selected: usize) {
                     .unwrap_or_default(),
             ),
             Span::styled(Chance::of(source.trust.honest).brief(), doubted),
-            Span::styled(Chance::of(source.trust_now).narrow().replace(".0%", "%"), doubted),
+            Span::styled(Chance::of(source.trust_now).short(), doubted),
             Span::raw(source.steps.len().to_string()),
             Span::styled(points(source.pull(scene.posterior(), k)), Style::new().bold()),
             Span::styled(format!(" {}", words::cap(scene, source)), doubted),

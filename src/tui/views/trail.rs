@@ -105,7 +105,9 @@ fn record(painter: &mut Painter, area: Rect, app: &App, history: &History, entry
     for warning in trail::warnings(history, entry) {
         rest = painter.paragraph(rest, &format!("Warning: {warning}."), theme.error());
     }
-    for line in trail::details(&entry.delta).take(rest.height.into()).filter(|_| entry.delta.items.len() > 2) {
+    let hides_names = app.desk.as_ref().is_some_and(|desk| desk.panel.hides_names)
+        && entry.delta.before.panel != entry.delta.after.panel;
+    for line in trail::details(&entry.delta).filter(|_| !hides_names).take(rest.height.into()) {
         rest = painter.paragraph(rest, &line, theme.muted());
     }
 }

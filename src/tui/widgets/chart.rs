@@ -18,6 +18,7 @@ pub struct Series {
     pub marker: char,
     pub style: Style,
     pub dotted: bool,
+    pub thick: bool,
 }
 
 /// A warning level, drawn across the chart and labelled on the axis.
@@ -28,7 +29,9 @@ pub struct Level {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Chart {
+pub struct Chart<'a> {
+    /// Faint lines, behind all the others.
+    pub crowd: &'a [Vec<(f64, Chance)>],
     /// Later ones are drawn on top.
     pub series: Vec<Series>,
     pub levels: Vec<Level>,
@@ -45,8 +48,12 @@ struct Vertical(Option<(f64, f64)>);
 
 impl Vertical {
     fn of(chart: &Chart) -> Self {
-        let points =
-            chart.series.iter().flat_map(|series| series.line.iter().chain(&series.marks)).map(|(_, chance)| *chance);
+        let points = chart
+            .series
+            .iter()
+            .flat_map(|series| series.line.iter().chain(&series.marks))
+            .chain(chart.crowd.iter().flatten())
+            .map(|(_, chance)| *chance);
         let levels = points.chain(chart.levels.iter().map(|level| level.at)).map(|chance| decibels(chance.log_odds));
         Self(chart.log_odds.then(|| {
             let (low, high) = levels
@@ -74,7 +81,7 @@ impl Vertical {
     }
 }
 
-impl Chart {
+impl Chart<'_> {
     pub fn draw(&self, painter: &mut Painter, area: Rect) {
         let (theme, vertical) = (painter.theme, Vertical::of(self));
         let ticks = vertical.ticks(area.height);
@@ -106,9 +113,24 @@ impl Chart {
         if let Some(x) = self.cursor {
             (plot.top()..plot.bottom()).for_each(|y| painter.glyph(canvas.cell((x, 0.0)).0, y, '┊', theme.muted()));
         }
+        let points = |line: &[(f64, Chance)], lift: f64| {
+            line.iter().map(|&(x, chance)| (x, vertical.y(chance) + lift)).collect::<Vec<_>>()
+        };
+        if !self.crowd.is_empty() {
+            let mut behind = Canvas::new(plot);
+            self.crowd
+                .iter()
+                .for_each(|line| behind.path(&points(line, 0.0), 1 + self.crowd.len() / 60, theme.border().dim()));
+            behind.paint(painter);
+        }
         for series in &self.series {
-            let points: Vec<(f64, f64)> = series.line.iter().map(|&(x, chance)| (x, vertical.y(chance))).collect();
-            canvas.path(&points, if series.dotted { 2 } else { 1 }, series.style);
+            for dots in 0..=u8::from(series.thick) {
+                canvas.path(
+                    &points(&series.line, f64::from(dots) / (4.0 * f64::from(plot.height))),
+                    if series.dotted { 2 } else { 1 },
+                    series.style,
+                );
+            }
         }
         canvas.paint(painter);
         for (index, series) in self.series.iter().enumerate() {

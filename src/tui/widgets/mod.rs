@@ -2,10 +2,12 @@
 
 mod braille;
 mod chart;
+mod numerals;
 mod painter;
 mod table;
 
 pub use chart::{Chart, Level, Series};
+pub use numerals::numerals_size;
 pub use painter::{Hit, Hits, Painter, wrap};
 pub use table::{Column, Row, window};
 
@@ -14,4 +16,13 @@ pub fn bar(share: f64, width: usize) -> String {
     let eighths =
         ((share.clamp(0.0, 1.0) * width as f64 * 8.0).round() as usize).max(usize::from(share > 0.0 && width > 0));
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}
+
+/// How values from 0 to 1 fall across `width` cells, as bars up to one row high. Those beyond an end count there.
+pub fn histogram(values: impl Iterator<Item = f64>, width: usize) -> String {
+    let mut counts = vec![0usize; width.max(1)];
+    let last = (counts.len() - 1) as f64;
+    values.for_each(|value| counts[(value.clamp(0.0, 1.0) * last).round() as usize] += 1);
+    let most = counts.iter().copied().max().unwrap_or(0).max(1);
+    counts.iter().map(|count| ['·', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][(count * 8).div_ceil(most)]).collect()
 }

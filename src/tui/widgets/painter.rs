@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::case::{HypId, ItemId};
 use crate::text::{clip, inert};
-use crate::tui::desk::Question;
+
 use crate::tui::keymap::Key;
 use crate::tui::theme::Theme;
 use crate::tui::views::View;
@@ -26,8 +26,9 @@ pub enum Hit {
     Source(usize),
     Record(usize),
     Field(usize),
-    Question(Question),
-    /// A row of the list on a page of the Challenge view.
+    /// One of the pages of the Challenge or Panel view.
+    Page(usize),
+    /// A row of the list on such a page.
     Answer(usize),
 }
 
@@ -36,6 +37,8 @@ pub struct Hits {
     areas: Vec<(Rect, Hit)>,
     /// How many rows the list with the selection showed.
     pub page: usize,
+    /// Whether the Teach view had room for four pictures.
+    pub is_roomy: bool,
 }
 
 impl Hits {

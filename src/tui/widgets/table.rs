@@ -26,6 +26,11 @@ impl<'a> Column<'a> {
         Self { right: true, ..Self::left(title, width) }
     }
 
+    /// Headed by a scale from 0 to 100%.
+    pub fn percent_scale(width: usize) -> Self {
+        Self::left(format!("0%{:^middle$}100%", "  50%", middle = width.saturating_sub(6)), width)
+    }
+
     pub fn rest(title: impl Into<Span<'a>>) -> Self {
         Self { width: None, ..Self::left(title, 0) }
     }

@@ -4,6 +4,7 @@ pub mod driver;
 
 use std::path::PathBuf;
 use std::process::{Command, Output};
+use std::time::{Duration, Instant};
 
 use deciban::exchange::Reading;
 use deciban::exchange::document::{self, Syntax};
@@ -16,6 +17,8 @@ pub use self::driver::Driver;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_deciban");
 pub const TODAY: Date = date(2026, 4, 1);
+
+pub const PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Folder(TempDir);
 
@@ -103,6 +106,16 @@ impl Folder {
     #[track_caller]
     pub fn first(&self, file: &str) -> f64 {
         self.json(&format!("show {file}"))["posterior"][0].as_f64().unwrap()
+    }
+}
+
+/// For the few conditions that print nothing to wait for.
+#[track_caller]
+pub fn eventually(mut condition: impl FnMut() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !condition() {
+        assert!(Instant::now() < deadline, "gave up waiting");
+        std::thread::sleep(Duration::from_millis(5));
     }
 }
 

@@ -2,12 +2,12 @@
 
 use ratatui::layout::Rect;
 
-use super::list;
 use crate::analysis::curve::{Axis, Curve};
 use crate::report::challenge;
 use crate::tui::app::App;
 use crate::tui::desk::Desk;
 use crate::tui::scene::Findings;
+use crate::tui::views::pages::list;
 use crate::tui::views::{estimate, share, split_top};
 use crate::tui::widgets::{Chart, Painter, Series};
 

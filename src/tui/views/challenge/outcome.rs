@@ -48,7 +48,7 @@ fn over_time(painter: &mut Painter, area: Rect, card: &Scorecard) {
             marks: points,
             marker: theme.marker(HypId(index)),
             style: theme.hypothesis(HypId(index)),
-            dotted: false,
+            ..Series::default()
         }
     };
     let inside = painter.panel(area, "Given to the truth");

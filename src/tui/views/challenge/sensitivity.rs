@@ -4,13 +4,13 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Span;
 
-use super::list;
 use crate::analysis::challenge::{Challenge, Part};
 use crate::case::{Chance, points};
 use crate::report::challenge;
 use crate::tui::app::App;
 use crate::tui::desk::Desk;
 use crate::tui::scene::Findings;
+use crate::tui::views::pages::list;
 use crate::tui::views::{share, split_left, split_off, split_top};
 use crate::tui::widgets::{Chart, Column, Hit, Painter, Row, Series, bar, window, wrap};
 
@@ -102,7 +102,7 @@ pub fn changes_of_mind(painter: &mut Painter, area: Rect, desk: &Desk, findings:
         marks: vec![(scene.prior()[leader], scene.posterior().chance(k))],
         marker: theme.marker(scene.active()[k]),
         style: theme.hypothesis(scene.active()[k]),
-        dotted: false,
+        ..Series::default()
     };
     let tie = found.tying_prior.map(|tie| (tie.p(), format!("tie {}", tie.brief())));
     let labels = (0..=4)
@@ -148,13 +148,12 @@ pub fn sureness(painter: &mut Painter, area: Rect, desk: &Desk, found: &Challeng
             ];
             Row { cells, selected: false, hit: None }
         };
-        let scale = format!("0%{:^middle$}100%", "  50%", middle = width.saturating_sub(6));
         let rows: Vec<Row> = listed.iter().map(row).collect();
         painter.table(
             inside,
             &[
                 Column::left("", 15),
-                Column::left(scale, width),
+                Column::percent_scale(width),
                 Column::right("90% band", 17),
                 Column::right("Leads in", 9),
             ],

@@ -1,0 +1,339 @@
+//! A panel's members, each evaluated on their own numbers under the case's sources, clusters and ageing, and their pools.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use foldhash::fast::RandomState;
+use indexmap::IndexMap;
+use jiff::civil::Date;
+use rayon::prelude::*;
+
+use super::curve::{Axis, Stop};
+use crate::case::{Assessment, Case, Chance, Frame, Item, ItemId, Name, Outcome, Panel, Prob, Return, decibels};
+use crate::inference::stages::{self, Observation};
+use crate::inference::{Belief, Model};
+use crate::{Error, Result};
+
+/// A member's latest answers: by round, and then by arrival.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Answers<'a> {
+    pub round: u32,
+    pub prior: Option<&'a [Option<Prob>]>,
+    pub ratings: BTreeMap<ItemId, &'a Assessment>,
+}
+
+/// Each member's answers up to a round, in the order in which the members joined.
+pub fn answers<'a>(
+    returns: impl Iterator<Item = &'a Return>,
+    up_to: u32,
+) -> IndexMap<&'a Name, Answers<'a>, RandomState> {
+    let mut returns: Vec<&Return> = returns.filter(|sent| sent.round <= up_to).collect();
+    let mut members: IndexMap<&Name, Answers, RandomState> =
+        returns.iter().map(|sent| (&sent.member, Answers::default())).collect();
+    returns.sort_by_key(|sent| sent.round);
+    for sent in returns {
+        let answers = members.entry(&sent.member).or_default();
+        (answers.round, answers.prior) = (sent.round, sent.prior.as_deref().or(answers.prior));
+        answers.ratings.extend(sent.ratings.iter().map(|(id, assessment)| (*id, assessment)));
+    }
+    members
+}
+
+pub fn answers_of<'a>(panel: &'a Panel, member: &Name) -> Answers<'a> {
+    let own = panel.returns.iter().map(|sent| &**sent).filter(|sent| sent.member == *member);
+    answers(own, u32::MAX).into_values().next().unwrap_or_default()
+}
+
+#[derive(Debug)]
+pub struct Member {
+    pub name: Name,
+    pub round: u32,
+    pub has_own_prior: bool,
+    /// It holds only the items that they rated, numbered afresh.
+    pub model: Model,
+    /// For each of its steps, the date and the item's id in the case.
+    pub steps: Vec<(Date, ItemId)>,
+}
+
+impl Member {
+    /// Fails if their numbers leave every hypothesis impossible.
+    pub fn of(main: &Model, name: &Name, answers: &Answers) -> Result<Self> {
+        let (case, frame) = (main.case(), main.case().frame());
+        let rated: Vec<(ItemId, &Item, &Assessment)> =
+            answers.ratings.iter().filter_map(|(&id, &assessment)| Some((id, case.get(id)?, assessment))).collect();
+        let own = |&(_, item, assessment): &(ItemId, &Item, &Assessment)| {
+            let Item { date, outcome, grade, half_life, retracted, .. } = *item;
+            let (source, cluster, credibility, readings) =
+                (item.source.clone(), item.cluster.clone(), item.credibility.clone(), item.readings.clone());
+            Arc::new(Item {
+                assessment: assessment.clone(),
+                outcome,
+                grade,
+                half_life,
+                retracted,
+                source,
+                cluster,
+                credibility,
+                readings,
+                ..Item::new("", date)
+            })
+        };
+        // A prior given before the hypotheses changed may no longer add up, and then the case's stands in.
+        let hypotheses = answers
+            .prior
+            .map(|prior| frame.hypotheses.with_priors_by_id(prior))
+            .filter(|hypotheses| hypotheses.check().is_ok());
+        let has_own_prior = hypotheses.is_some();
+        let frame = Frame {
+            hypotheses: hypotheses.unwrap_or_else(|| frame.hypotheses.clone()),
+            notes: String::new(),
+            ..frame.clone()
+        };
+        let model = Model::new(Case::of_checked(frame, rated.iter().map(own))?, main.as_of());
+        if model.check().is_err() {
+            let zeros =
+                model.steps().iter().enumerate().filter(|(step, _)| model.row(*step).contains(&f64::NEG_INFINITY));
+            let items = crate::text::list(zeros.map(|(_, step)| rated[step.id.index()].0));
+            return Err(Error::new(format!("the zeros for {items} leave every hypothesis impossible"))
+                .fix("use a small number in place of an exact 0"));
+        }
+        let steps = model.steps().iter().map(|step| (step.date, rated[step.id.index()].0)).collect();
+        Ok(Self { name: name.clone(), round: answers.round, has_own_prior, model, steps })
+    }
+
+    pub fn posterior(&self) -> &Belief {
+        self.model.posterior()
+    }
+
+    pub fn curve(&self, axis: &Axis) -> Vec<Belief> {
+        let mut walk = self.model.walk();
+        axis.stops
+            .iter()
+            .map(|stop| walk.at(self.steps.partition_point(|&step| Some(step) <= stop.last), stop.date))
+            .collect()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Pool {
+    #[default]
+    Mean,
+    Median,
+    /// The geometric mean, without the members who hold an exact 0.
+    Odds,
+}
+
+/// The value at a share of the way through, between neighbours if need be. It reorders `values`.
+pub fn quantile(values: &mut [f64], share: f64) -> Option<f64> {
+    let place = share * values.len().checked_sub(1)? as f64;
+    let (_, &mut low, above) = values.select_nth_unstable_by(place as usize, f64::total_cmp);
+    let high = above.iter().copied().reduce(f64::min).filter(|_| place.fract() > 0.0);
+    Some(high.map_or(low, |high| low + (high - low) * place.fract()))
+}
+
+pub fn has_zero(belief: &Belief) -> bool {
+    belief.logs().contains(&f64::NEG_INFINITY)
+}
+
+impl Pool {
+    pub const ALL: [Self; 3] = [Self::Mean, Self::Median, Self::Odds];
+
+    pub fn name(self) -> &'static str {
+        ["mean", "median", "odds"][self as usize]
+    }
+
+    pub fn of<'a>(self, beliefs: impl Iterator<Item = &'a Belief>) -> Option<Belief> {
+        let beliefs: Vec<&Belief> = beliefs.filter(|belief| self != Self::Odds || !has_zero(belief)).collect();
+        let pooled = |k: usize| match self {
+            Self::Mean => Some(beliefs.iter().map(|belief| belief.p(k)).sum::<f64>().ln()),
+            Self::Median => {
+                quantile(&mut beliefs.iter().map(|belief| belief.p(k)).collect::<Vec<_>>(), 0.5).map(f64::ln)
+            }
+            Self::Odds => Some(beliefs.iter().map(|belief| belief.logs()[k]).sum::<f64>() / beliefs.len() as f64),
+        };
+        Belief::from_logs((0..beliefs.first()?.logs().len()).map(pooled).collect::<Option<_>>()?)
+    }
+}
+
+/// The panel as it stood after a round.
+#[derive(Debug)]
+pub struct Standing {
+    pub members: Vec<Member>,
+    /// Those who cannot be evaluated, and why.
+    pub set_aside: Vec<(Name, Error)>,
+    /// How many of the case's items could be rated and counted.
+    pub items: usize,
+}
+
+pub fn is_rateable(main: &Model, item: &Item) -> bool {
+    !item.retracted && item.outcome != Outcome::Pending && item.date <= main.as_of()
+}
+
+impl Standing {
+    pub fn after(main: &Model, round: u32) -> Self {
+        let answers: Vec<_> =
+            answers(main.case().frame().panel.returns.iter().map(|sent| &**sent), round).into_iter().collect();
+        let evaluate = |(name, answers): &(&Name, Answers)| {
+            Member::of(main, name, answers).map_err(|error| ((*name).clone(), error))
+        };
+        let (members, set_aside) = answers
+            .par_iter()
+            .with_min_len(32)
+            .map(evaluate)
+            .partition_map(|member| member.map_or_else(rayon::iter::Either::Right, rayon::iter::Either::Left));
+        Self { members, set_aside, items: main.case().items().filter(|(_, item)| is_rateable(main, item)).count() }
+    }
+
+    pub fn now(main: &Model) -> Self {
+        Self::after(main, u32::MAX)
+    }
+
+    pub fn pooled(&self, pool: Pool) -> Option<Belief> {
+        pool.of(self.members.iter().map(Member::posterior))
+    }
+
+    /// An axis over every item that counts for anyone, the case's own analyst included.
+    pub fn axis(&self, main: &Model, resolution: usize) -> Axis {
+        let mut is_on = vec![false; main.case().next_id().index()];
+        self.members.iter().flat_map(|member| &member.steps).for_each(|(_, id)| is_on[id.index()] = true);
+        let on = |&&id: &&ItemId| is_on[id.index()] || main.step_of(id).is_some();
+        let items: Vec<(Date, ItemId)> =
+            main.listing().iter().filter(on).filter_map(|&id| Some((main.case().get(id)?.date, id))).collect();
+        Axis::over(
+            items.len(),
+            |index| items[index],
+            main.as_of(),
+            main.ages() || self.members.iter().any(|member| member.model.ages()),
+            resolution,
+        )
+    }
+}
+
+/// The panel after a round.
+#[derive(Clone, Copy, Debug)]
+pub struct Round {
+    pub number: u32,
+    pub members: usize,
+    /// The least, the quartiles and the most that members give one hypothesis.
+    pub five_numbers: [f64; 5],
+}
+
+impl Round {
+    /// The latest twenty, so that stray numbers in a sheet's Round column cannot cost an evaluation each.
+    pub fn all(main: &Model, now: &Standing, k: usize) -> Vec<Self> {
+        let numbers = main.case().frame().panel.rounds();
+        let after = |&number: &u32| {
+            let earlier = (Some(&number) != numbers.last()).then(|| Standing::after(main, number));
+            let mut values: Vec<f64> =
+                earlier.as_ref().unwrap_or(now).members.iter().map(|member| member.posterior().p(k)).collect();
+            let five_numbers = [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| quantile(&mut values, share).unwrap_or(0.0));
+            (!values.is_empty()).then_some(Self { number, members: values.len(), five_numbers })
+        };
+        numbers[numbers.len().saturating_sub(20)..].iter().filter_map(after).collect()
+    }
+}
+
+/// What the members, and their pool, give one hypothesis along an axis.
+#[derive(Debug)]
+pub struct Curves {
+    pub axis: Axis,
+    pub members: Vec<Vec<(f64, Chance)>>,
+    pub pooled: Vec<(f64, Chance)>,
+}
+
+impl Curves {
+    pub fn of(main: &Model, panel: &Standing, resolution: usize, k: usize, pool: Pool) -> Self {
+        let axis = panel.axis(main, resolution);
+        let beliefs: Vec<Vec<Belief>> =
+            panel.members.par_iter().with_min_len(32).map(|member| member.curve(&axis)).collect();
+        let line = |curve: &Vec<Belief>| {
+            axis.stops.iter().zip(curve).map(|(stop, belief)| (stop.x, belief.chance(k))).collect()
+        };
+        let pooled = |(index, stop): (usize, &Stop)| {
+            Some((stop.x, pool.of(beliefs.iter().map(|curve| &curve[index]))?.chance(k)))
+        };
+        Self {
+            members: beliefs.par_iter().with_min_len(32).map(line).collect(),
+            pooled: axis.stops.iter().enumerate().filter_map(pooled).collect(),
+            axis,
+        }
+    }
+}
+
+/// How the members' answers on one item, or on the prior, are spread.
+#[derive(Clone, Debug)]
+pub struct Dispute {
+    pub item: Option<ItemId>,
+    /// Each member's answer, as a row over the hypotheses, before any discount.
+    pub rows: Vec<Vec<f64>>,
+    /// The standard deviation, in decibels, of the weight that members give it between two hypotheses, averaged over pairs.
+    pub disagreement: f64,
+}
+
+/// An exact 0 counts as this many decibels, so that one member cannot make the spread infinite.
+pub const FURTHEST_DB: f64 = 30.0;
+
+impl Dispute {
+    fn new(item: Option<ItemId>, rows: Vec<Vec<f64>>, observation: Observation) -> Self {
+        let centred = |row: &Vec<f64>| {
+            let mut row = row.clone();
+            observation.apply(&mut row);
+            stages::take_logs(&mut row);
+            row.iter_mut().for_each(|ln| *ln = decibels(*ln).max(-FURTHEST_DB));
+            let mean = row.iter().sum::<f64>() / row.len() as f64;
+            row.iter_mut().for_each(|level| *level -= mean);
+            row
+        };
+        let (levels, n, k): (Vec<Vec<f64>>, _, _) =
+            (rows.iter().map(centred).collect(), rows.len() as f64, rows[0].len());
+        let variance = |k: usize| {
+            levels.iter().map(|row| row[k] * row[k]).sum::<f64>() / n
+                - (levels.iter().map(|row| row[k]).sum::<f64>() / n).powi(2)
+        };
+        Self { item, rows, disagreement: (2.0 * (0..k).map(variance).sum::<f64>().max(0.0) / (k - 1) as f64).sqrt() }
+    }
+
+    /// The most disputed first.
+    pub fn ranked(main: &Model) -> Vec<Self> {
+        let (case, mut rows) = (main.case(), BTreeMap::<Option<ItemId>, Vec<Vec<f64>>>::new());
+        for answers in answers(case.frame().panel.returns.iter().map(|sent| &**sent), u32::MAX).values() {
+            let prior = answers
+                .prior
+                .map(|prior| case.hypotheses().with_priors_by_id(prior))
+                .filter(|hypotheses| hypotheses.check().is_ok());
+            let ratings = answers.ratings.iter().filter(|(id, _)| case.get(**id).is_some_and(|item| !item.retracted));
+            let ratings = ratings.filter_map(|(&id, assessment)| {
+                Some((Some(id), main.active().iter().map(|&k| assessment.value(k)).collect::<Option<_>>()?))
+            });
+            prior
+                .map(|hypotheses| (None, hypotheses.prior()))
+                .into_iter()
+                .chain(ratings)
+                .for_each(|(item, row)| rows.entry(item).or_default().push(row));
+        }
+        let observation =
+            |item: Option<ItemId>| item.and_then(|id| case.get(id)).map_or(Observation::SEEN, Observation::of);
+        let mut disputes: Vec<Self> =
+            rows.into_iter().map(|(item, rows)| Self::new(item, rows, observation(item))).collect();
+        disputes.sort_by(|a, b| b.disagreement.total_cmp(&a.disagreement));
+        disputes
+    }
+
+    /// Each member's weight for hypothesis `k` against the rest, in decibels. For the prior, it is their odds.
+    pub fn weights(&self, main: &Model, k: usize) -> impl Iterator<Item = f64> {
+        let observation = self.item.and_then(|id| main.case().get(id)).map(Observation::of);
+        self.rows.iter().map(move |row| {
+            let Some(observation) = observation else { return decibels(Chance::of(row[k]).log_odds) };
+            let mut row = row.clone();
+            observation.apply(&mut row);
+            let after = Belief::from_weights(row.iter().zip(main.prior()).map(|(l, p)| l * p));
+            after.map_or(0.0, |after| decibels(after.chance(k).log_odds - main.prior_belief().chance(k).log_odds))
+        })
+    }
+
+    /// The quartiles of what members typed for hypothesis `k`.
+    pub fn quartiles(&self, k: usize) -> [Chance; 3] {
+        let mut values: Vec<f64> = self.rows.iter().map(|row| row[k]).collect();
+        [0.25, 0.5, 0.75].map(|share| Chance::of(quantile(&mut values, share).unwrap_or(0.0).min(1.0)))
+    }
+}

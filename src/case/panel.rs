@@ -1,0 +1,116 @@
+//! What a class or a Delphi panel has sent in.
+
+use std::sync::Arc;
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use super::{Assessment, Case, Item, ItemId, Name, Prob, is_default};
+use crate::{Error, Result, limits, refuse};
+
+/// One member's answers in one round. A later return replaces only what it answers again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Return {
+    pub member: Name,
+    pub round: u32,
+    /// Indexed by hypothesis id. As in the case's own, those left out share the remainder.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub prior: Option<Vec<Option<Prob>>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ratings: Vec<(ItemId, Assessment)>,
+}
+
+/// An item that a member has put forward.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Submission {
+    pub member: Name,
+    pub item: Item,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fate: Fate,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Fate {
+    #[default]
+    Waiting,
+    Accepted(ItemId),
+    /// It says what this item already does.
+    Merged(ItemId),
+    Declined,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Panel {
+    /// In order of arrival.
+    pub returns: Vec<Arc<Return>>,
+    pub submissions: Vec<Arc<Submission>>,
+}
+
+/// What the coordinator decides about a submission.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Decision {
+    Accept,
+    MergeWith(ItemId),
+    Decline,
+}
+
+impl Panel {
+    /// The rounds that have returns, in order.
+    pub fn rounds(&self) -> Vec<u32> {
+        let rounds: std::collections::BTreeSet<u32> = self.returns.iter().map(|sent| sent.round).collect();
+        rounds.into_iter().collect()
+    }
+
+    /// The round of a return that names none.
+    pub fn current_round(&self) -> u32 {
+        self.returns.iter().map(|sent| sent.round).max().unwrap_or(1)
+    }
+
+    pub fn next_round(&self) -> u32 {
+        self.current_round().saturating_add(u32::from(!self.returns.is_empty()))
+    }
+
+    /// `number` counts from 1.
+    pub fn waiting(&self, number: usize) -> Result<&Submission> {
+        match self.submissions.get(number.wrapping_sub(1)) {
+            Some(submission) if submission.fate == Fate::Waiting => Ok(submission),
+            Some(_) => refuse!("submission {number} has already been decided"),
+            None => Err(Error::new(format!("there is no submission {number}"))
+                .fix(format!("there are {}", self.submissions.len()))),
+        }
+    }
+}
+
+impl Return {
+    pub fn check(&self, case: &Case) -> Result<()> {
+        limits::RETURNS.check(case.frame().panel.returns.len() + 1)?;
+        if let Some(prior) = &self.prior {
+            case.hypotheses()
+                .with_priors_by_id(prior)
+                .check()
+                .map_err(|error| error.at(format!("the prior of {}", self.member)))?;
+        }
+        for (id, assessment) in &self.ratings {
+            let item = case.item(*id)?;
+            let rated = Item {
+                assessment: assessment.clone(),
+                outcome: item.outcome,
+                readings: item.readings.clone(),
+                ..Item::new("-", Date::ZERO)
+            };
+            rated.check(case.hypotheses()).map_err(|error| error.at(id))?;
+        }
+        Ok(())
+    }
+}
+
+impl Submission {
+    /// What merging adds to the notes of the item that it is merged with. It does not name the member.
+    pub fn as_note(&self) -> String {
+        let source = self.item.source.as_ref().map(|source| format!(", from {source}")).unwrap_or_default();
+        format!("Also submitted to the panel ({}{source}): {}", self.item.date, self.item.marked_text())
+    }
+}

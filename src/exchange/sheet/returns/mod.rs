@@ -1,0 +1,77 @@
+//! A panel's filled sheets, and the changes that they make to a case.
+
+mod questions;
+mod read;
+
+use std::path::Path;
+
+use self::read::read;
+use crate::Result;
+use crate::analysis::panel::{self, Member};
+use crate::case::{Change, Panel, Return, Submission};
+use crate::exchange::Reading;
+use crate::inference::Model;
+
+#[derive(Clone, Debug, Default)]
+pub struct Returned {
+    /// Each with whether the sheet gave its round.
+    returns: Vec<(Return, bool)>,
+    submissions: Vec<Submission>,
+    pub notes: Vec<String>,
+}
+
+impl Returned {
+    pub fn typed(sent: Return) -> Self {
+        Self { returns: vec![(sent, true)], ..Self::default() }
+    }
+
+    /// The changes that the sheet makes, leaving out whatever the case already has.
+    ///
+    /// A sheet that was `seen_before`, as on looking through a folder again, is also left out if it has been superseded.
+    pub fn changes(&self, main: &Model, held: &Panel, seen_before: bool) -> Result<Vec<Change>> {
+        let is_news = |(sent, has_round): &&(Return, bool)| {
+            let own = || {
+                held.returns
+                    .iter()
+                    .map(|old| &**old)
+                    .filter(|old| old.member == sent.member && (old.round == sent.round || !has_round))
+            };
+            let repeats = |old: &Return| old.prior == sent.prior && old.ratings == sent.ratings;
+            panel::answers(own(), u32::MAX) != panel::answers(own().chain([sent]), u32::MAX)
+                && !(seen_before && own().any(repeats))
+        };
+        let news: Vec<&Return> = self.returns.iter().filter(is_news).map(|(sent, _)| sent).collect();
+        let theirs =
+            held.returns.iter().map(|old| &**old).filter(|old| news.iter().any(|sent| sent.member == old.member));
+        for (name, answers) in panel::answers(theirs.chain(news.iter().copied()), u32::MAX) {
+            Member::of(main, name, &answers).map_err(|error| error.at(name))?;
+        }
+        let is_fresh = |new: &&Submission| {
+            !held.submissions.iter().any(|old| old.member == new.member && old.item.text == new.item.text)
+        };
+        let submissions = self.submissions.iter().filter(is_fresh).map(|new| Change::Submit(new.clone().into()));
+        Ok(news.into_iter().map(|sent| Change::Return(sent.clone().into())).chain(submissions).collect())
+    }
+}
+
+/// Reads files, each with whether it was seen before, into one change. A bad one is left out of it, and holds up no other.
+///
+/// Also gives each file's notes, or what is wrong with it.
+pub fn gather<'a>(
+    main: &Model,
+    files: impl Iterator<Item = (&'a Path, bool)>,
+    round: Option<u32>,
+    reading: &Reading,
+) -> (Change, Vec<Result<Vec<String>>>) {
+    let (mut case, mut all) = (main.case().clone(), Vec::new());
+    let take = |(path, seen_before): (&Path, bool)| {
+        let returned = read(path, main, round, reading)?;
+        let changes =
+            returned.changes(main, &case.frame().panel, seen_before).map_err(|error| error.at(path.display()))?;
+        case.apply(Change::Many(changes.clone())).map_err(|error| error.at(path.display()))?;
+        all.extend(changes);
+        Ok(returned.notes)
+    };
+    let outcomes = files.map(take).collect();
+    (Change::all(all), outcomes)
+}

@@ -1,0 +1,107 @@
+//! The Panel view's commands.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use crate::analysis::panel::Pool;
+use crate::case::{Change, Decision};
+use crate::exchange::export::{self, worksheet};
+use crate::exchange::{Reading, SheetOptions, returns};
+use crate::tui::app::{App, Tone};
+use crate::tui::forms::{self, Blank, Form, Submit, files};
+use crate::tui::inbox::Inbox;
+use crate::tui::modes::{Mode, Question};
+use crate::{Result, refuse};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PanelPage {
+    #[default]
+    Curves,
+    Disagreement,
+    Rounds,
+    Submissions,
+}
+
+impl PanelPage {
+    pub const ALL: [Self; 4] = [Self::Curves, Self::Disagreement, Self::Rounds, Self::Submissions];
+}
+
+#[derive(Debug, Default)]
+pub struct PanelState {
+    pub page: PanelPage,
+    pub pool: Pool,
+    pub hides_names: bool,
+    pub inbox: Option<Inbox>,
+}
+
+pub fn next_pool(app: &mut App) -> Result<()> {
+    app.desk_mut().map(|desk| desk.panel.pool = Pool::ALL[(desk.panel.pool as usize + 1) % Pool::ALL.len()])
+}
+
+pub fn toggle_names(app: &mut App) -> Result<()> {
+    app.desk_mut().map(|desk| desk.panel.hides_names ^= true)
+}
+
+pub fn add(app: &mut App) -> Result<()> {
+    if app.desk()?.panel.page == PanelPage::Submissions { forms::panel::submit(app) } else { forms::panel::member(app) }
+}
+
+/// A folder is watched from now on, and a file is read once.
+pub fn import(app: &mut App) -> Result<()> {
+    app.desk()?.editable()?;
+    let read = |app: &mut App, path: PathBuf, options: SheetOptions| {
+        if path.is_dir() {
+            return app.watch_folder(path, options);
+        }
+        let reading = Reading { options: &options, ..app.settings.reading(app.today()) };
+        let (change, outcomes) =
+            returns::gather(&app.desk()?.real, [(path.as_path(), false)].into_iter(), None, &reading);
+        let notes = outcomes.into_iter().collect::<Result<Vec<_>>>()?.concat();
+        app.change(change, "")?;
+        notes.into_iter().for_each(|note| app.say(Tone::Caution, note));
+        Ok(())
+    };
+    files::file_form(
+        "Take in sheets",
+        "A filled sheet, a form's responses, or a folder to watch as sheets arrive.",
+        read,
+    )
+    .open(app)
+}
+
+pub fn stop_watching(app: &mut App) -> Result<()> {
+    app.desk_mut().map(|desk| desk.panel.inbox = None)
+}
+
+pub fn write_worksheet(app: &mut App) -> Result<()> {
+    let scene = app.desk()?.real.clone();
+    let round = scene.case().frame().panel.next_round();
+    let blank = Blank::new("File", "End it in .xlsx or .csv. It has the items, and none of your numbers.").prose();
+    let blank = blank.holding(files::output_path(app, &format!("-round-{round}.xlsx"))?.display());
+    let form = Form::new(format!("Worksheet for round {round}"), vec![blank], move |answers| {
+        let (path, scene) = (answers.read(0, files::new_path).unwrap_or_default(), scene.clone());
+        Ok(Submit::action(move |app| {
+            let bytes = worksheet::worksheet(&scene, round).bytes_for(&path, &scene.case().frame().classification)?;
+            export::save(&path, &[], &bytes)?;
+            files::say_written(app, &path);
+            Ok(())
+        }))
+    });
+    form.open(app)
+}
+
+/// Asks what to do with the selected submission.
+pub fn decide(app: &mut App) -> Result<()> {
+    let (desk, scene) = (app.desk()?, app.desk()?.editable()?);
+    let panel = &scene.case().frame().panel;
+    if desk.panel.page != PanelPage::Submissions || panel.submissions.is_empty() {
+        refuse!("no submission is selected"; "they are on the last page of this view");
+    }
+    let number = (desk.answer.index + 1).min(panel.submissions.len());
+    let settle = move |decision| Rc::new(move |app: &mut App| app.change(Change::Decide(number, decision), ""));
+    let question = Question::new(&format!("Submission {number}"), panel.waiting(number)?.item.marked_text())
+        .answer('a', "accept it as a new item", settle(Decision::Accept))
+        .answer('m', "merge it with an item that says the same", Rc::new(move |app| forms::panel::merge(app, number)))
+        .answer('d', "decline it", settle(Decision::Decline));
+    app.push(Mode::Question(question))
+}

@@ -1,0 +1,156 @@
+//! A class or a Delphi panel, from worksheet to scores.
+
+use serde_json::{Value, json};
+
+use crate::common::*;
+use crate::reference::column;
+use crate::workbench::open;
+
+const HEADER: &str = "Assessor,Round,Item,P(E|Attack),P(E|No attack)\n";
+
+/// Ann ends at odds of 4, Bo at 1/3 on one item and the case's prior, and Cy at 1.
+fn with_panel() -> Folder {
+    let folder = Folder::with_items();
+    folder.write(
+        "all.csv",
+        format!("{HEADER}Ann,1,Prior,50%,50%\n,,E1,80%,40%\n,,E2,60%,30%\nBo,1,E2,90%,30%\nCy,1,Prior,50%,\n"),
+    );
+    folder.ok("panel import n.case all.csv");
+    folder
+}
+
+fn members(folder: &Folder) -> Vec<f64> {
+    numbers(&column(&folder.json("panel show n.case")["assessors"], "posterior")).into_iter().step_by(2).collect()
+}
+
+#[test]
+fn members_are_pooled_without_the_analyst() {
+    let folder = with_panel();
+    let shown = folder.json("panel show n.case");
+    assert_within(1e-12, &members(&folder), &[0.8, 0.25, 0.5]);
+    assert_eq!(column(&shown["assessors"], "rated"), json!([2, 1, 0]));
+    let odds = (4.0f64 / 3.0).cbrt();
+    assert_within(
+        1e-12,
+        &["mean", "median", "odds"].map(|pool| numbers(&shown["pooled"][pool])[0]),
+        &[1.55 / 3.0, 0.5, odds / (1.0 + odds)],
+    );
+    assert_near(folder.first("n.case"), 0.4);
+
+    folder.ok("panel rate n.case Di E1 Attack=0 --otherwise 50%");
+    let shown = folder.json("panel show n.case");
+    assert_eq!(shown["left_out_of_odds"], json!(["Di"]));
+    assert_near(numbers(&shown["pooled"]["odds"])[0], odds / (1.0 + odds));
+}
+
+#[test]
+fn members_are_weighed_under_the_cases_sources_and_on_items_it_left_unassessed() {
+    let folder = with_panel();
+    folder.ok("source n.case Heron --trust 0");
+    folder.ok("add n.case Rumour");
+    folder.ok("panel rate n.case Cy E3 Attack=30% --otherwise 10%");
+    assert_within(1e-12, &members(&folder), &[2.0 / 3.0, 0.1, 0.75]);
+}
+
+#[test]
+fn a_later_rating_replaces_an_earlier_one_which_stays_in_the_trail() {
+    let folder = with_panel();
+    folder.write("two.csv", format!("{HEADER}ann,2,E1,40%,40%\n"));
+    folder.write("late.csv", format!("{HEADER}Ann,1,E1,90%,10%\n"));
+    folder.ok("panel import n.case two.csv late.csv");
+    assert_says(&folder.ok("panel import n.case two.csv"), &["Nothing changed"]);
+    assert_near(members(&folder)[0], 2.0 / 3.0);
+    assert_near(numbers(&folder.json("panel show n.case --round 1")["assessors"][0]["posterior"])[0], 18.0 / 19.0);
+    assert_says(&folder.json("log n.case").to_string(), &["Ann, round 1: prior 50%/50%, E1 80%/40%"]);
+}
+
+#[test]
+fn a_worksheet_holds_none_of_the_analysts_numbers_and_comes_back_filled() {
+    let folder = Folder::with_items();
+    folder.ok("revise n.case E1 --rationale private --notes private");
+    folder.ok("panel worksheet n.case -o w.csv");
+    let blank = folder.read("w.csv");
+    assert!(!blank.contains('%') && !blank.contains("private"), "{blank}");
+    assert_says(&folder.refused("panel import n.case w.csv"), &["no complete answers"]);
+    folder.write("Ann.csv", blank.replace("is up,,", "is up,90,10").replacen("New,", "New,Bridges moved", 1));
+    assert_says(&folder.ok("panel import n.case Ann.csv"), &["counts as \"Ann\"", "1 submitted item"]);
+    assert_near(members(&folder)[0], 0.5);
+}
+
+#[test]
+fn feedback_and_briefs_name_nobody() {
+    let folder = with_panel();
+    folder.ok("panel rate n.case Cy E2 Attack=30% --otherwise 30%");
+    folder.ok("panel submit n.case Ann 'Leave was cancelled'");
+    folder.ok("panel decide n.case 1 --merge-with E2");
+    folder.ok("resolve n.case Attack");
+    folder.ok("panel worksheet n.case -o w.csv");
+    folder.ok("report n.case -o b.md");
+    assert_says(&folder.read("w.csv"), &[",2,E2,", "3 answered. Attack: median 60%, middle half 45% to 75%"]);
+    assert_says(&folder.read("b.md"), &["## The panel", "Panel median"]);
+    let mut driver = open(&folder);
+    driver.press("6n");
+    let screens = ["", "l", "l", "l", "8kk"].map(|keys| driver.press(keys)).concat();
+    for text in [folder.read("w.csv"), folder.read("b.md"), folder.ok("panel show n.case --anonymous --json"), screens]
+    {
+        assert!(!text.contains("Ann") && !text.contains("Cy"), "{text}");
+    }
+    assert_near(folder.json("panel show n.case")["assessors"][0]["brier"].as_f64().unwrap(), 0.08);
+}
+
+#[test]
+fn a_forms_responses_have_a_row_for_each_person() {
+    let folder = Folder::with_items();
+    folder.write(
+        "form.csv",
+        "Timestamp,Your name,Prior [Attack],E1 Air activity is up [Attack],E1 Air activity is up [No attack]\n\
+         3/4/2026 9:00,Ann,50,80,20\n3/4/2026 9:01,Bo,,90,10\n3/4/2026 9:02,Ann,50,60,20\n",
+    );
+    folder.ok("panel import n.case form.csv");
+    assert_within(1e-12, &members(&folder), &[0.75, 0.5]);
+}
+
+#[test]
+fn a_bad_sheet_is_named_and_holds_up_no_other() {
+    let folder = Folder::with_items();
+    folder.write("good.csv", format!("{HEADER}Ann,1,E1,90%,10%\n"));
+    folder.write("bad.csv", format!("{HEADER}Bo,1,E1,9O%,10%\nBo,1,E7,90%,10%\n"));
+    folder.write("half.csv", format!("{HEADER}Cy,1,E1,90%,10%\nCy,1,E2,6"));
+    assert_says(
+        &folder.refused("panel import n.case bad.csv half.csv good.csv"),
+        &["bad.csv", "cell D2", "no item E7", "half.csv", "half copied"],
+    );
+    assert_eq!(column(&folder.json("panel show n.case")["assessors"], "name"), json!(["Ann"]));
+}
+
+#[test]
+fn a_watched_folder_is_taken_in_as_sheets_arrive() {
+    let folder = Folder::with_items();
+    folder.write("in/early.csv", format!("{HEADER}Ann,1,E1,90%,10%\n"));
+    let mut driver = open(&folder);
+    driver.press(&format!("6i{}<Enter>", folder.path("in").display()));
+    let mut until = |text: &str| eventually(|| driver.app.tick() && driver.screen().contains(text));
+    until("Ann");
+    folder.write("in/bo.xlsx", "PK");
+    folder.write("in/~$bo.xlsx", "lock");
+    until("bo.xlsx: it cannot be read");
+    folder.write("in/cy.csv", format!("{HEADER}Cy,1,E2,30%,10%\n"));
+    until("2 members");
+    assert!(!driver.screen().contains("~$") && !driver.press("n").contains("bo.xlsx"));
+    assert_within(1e-12, &members(&folder), &[0.5, 0.25]);
+}
+
+#[test]
+fn members_and_submissions_are_typed_in_and_decided_in_the_workbench() {
+    let folder = Folder::with_items();
+    let mut driver = open(&folder);
+    driver.press("6aAnn<Enter>50<Enter><Enter><Enter><Enter>60<Enter>20<Enter>");
+    assert_within(1e-12, &members(&folder), &[0.75]);
+    for text in ["The air activity is up", "Bridges moved"] {
+        driver.press(&format!("haBo<Enter>{text}<Enter><Enter>Kite<Enter>U<Enter>l"));
+    }
+    driver.press("h<Enter>m<Enter>j<Enter>a");
+    let shown: Value = folder.json("show n.case");
+    assert_eq!((&shown["unassessed"], &shown["counted"]), (&json!(["E3"]), &json!(2)));
+    assert_says(&driver.screen(), &["merged with E1", "accepted as E3"]);
+}

@@ -1,0 +1,138 @@
+//! The Teach view, `calc` and `drill`.
+
+use std::io::Write;
+use std::process::Stdio;
+
+use deciban::analysis::teach::{Tree, Update};
+use deciban::inference::{Belief, Model};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use serde_json::json;
+
+use crate::common::*;
+use crate::properties::{plain_document, rich_document};
+use crate::reference::column;
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 64, failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn the_counts_give_the_posterior_for_any_item(document in prop_oneof![plain_document(6), rich_document(6)]) {
+        let model = Model::new(case_of(&document), TODAY);
+        for (step, update) in (0..model.steps().len()).filter_map(|step| Some((step, Update::at(&model, step)?))) {
+            let posterior = model.walk().after(step + 1).probabilities();
+            assert_within(1e-9, &update.after.probabilities(), &posterior);
+            assert_near(update.keeping(&[1]).unwrap().after.p(0), posterior[1]);
+            let [x, y, z] = update.xyz(0);
+            assert_near(x * y / (x * y + z * (1.0 - x)), posterior[0]);
+
+            let tree = Tree::of(&update).unwrap();
+            prop_assert_eq!(tree.groups.iter().sum::<u64>(), tree.population);
+            prop_assert!(tree.showing.iter().zip(&tree.groups).all(|(showing, group)| showing <= group));
+            let counted: Vec<f64> = (0..3).map(|k| tree.share(k).unwrap()).collect();
+            assert_within(if tree.rounded { 1e-3 } else { 1e-8 }, &counted, &posterior);
+        }
+    }
+
+    #[test]
+    fn whole_percentages_need_no_rounding(prior in 1..100u32, likelihoods in vec(1..=100u32, 2)) {
+        let before = Belief::from_weights([prior, 100 - prior].map(f64::from)).unwrap();
+        let tree = Tree::of(&Update::plain(before, likelihoods.iter().map(|&l| f64::from(l) / 100.0).collect()).unwrap()).unwrap();
+        prop_assert!(!tree.rounded && tree.population <= 10_000);
+        prop_assert_eq!(tree.showing[0] * 10_000, tree.population * u64::from(prior * likelihoods[0]));
+    }
+}
+
+#[test]
+fn a_lesson_reveals_one_item_at_a_time_and_changes_nothing() {
+    let folder = Folder::new();
+    folder.ok("demo screening -o n.case");
+    let (before, mut driver) = (folder.read("n.case"), Driver::new(&folder.path("home")));
+    driver.app.read_only = true;
+    driver.app.open_file(&folder.path("n.case"), &Default::default()).and_then(|()| driver.app.teach()).unwrap();
+    assert!(!driver.screen().contains("check"));
+
+    let first = driver.resize(200, 24).press("<PageDown>");
+    assert_says(
+        &first,
+        &[
+            "Of 10,000 people, 100 are insurgents. 95 of them test positive, and so do 495 of the other 9,900: 95 of 590, 16%.",
+        ],
+    );
+    assert!(!first.contains("second"));
+    assert_says(&driver.press("+"), &["20 are insurgents", "19 of 68", "NUDGED"]);
+    assert_says(&driver.press("rcc-vvv"), &["0.01 × 0.95 + 0.03 × 0.99", "1:99 × 0.95/0.03", "24.2%"]);
+
+    assert!(!driver.press("rg ").contains("78.5%"));
+    assert_says(&driver.press("95<PageDown>"), &["the room: 95%", "78.5%"]);
+    assert_says(&driver.press("v"), &["16.5 points off"]);
+    assert_says(&driver.press("1a"), &["never changes it"]);
+    assert_eq!(folder.read("n.case"), before);
+}
+
+#[test]
+fn a_discounted_item_is_drawn_from_its_effect_and_says_so() {
+    let folder = Folder::new();
+    assert_says(
+        &Driver::example(&folder.path("home"), "echo").resize(200, 24).press("7  "),
+        &["ratios of its effect", ", 25%."],
+    );
+}
+
+#[test]
+fn the_lessons_show_what_their_notes_claim() {
+    let folder = Folder::new();
+    let odds = |name: &str| -> Vec<f64> {
+        let steps = column(&folder.json(&format!("demo {name}"))["steps"], "posterior");
+        steps.as_array().unwrap().iter().map(|step| numbers(step)[0]).map(|p| p / (1.0 - p)).collect()
+    };
+    assert_within(1e-9, &odds("echo"), &[1.0 / 3.0, 1.0 / 3.0, 1.0 / 3.0, 1.0 / 3.0, 1.0]);
+    assert_within(1e-9, &odds("no-proof")[..1], &[0.25]);
+    assert_within(1e-9, &odds("silent-dog")[..2], &[0.125, 2.25]);
+    let deceiver = odds("deceiver");
+    assert!(
+        deceiver[2] < 5.0 * 3.0 / 7.0
+            && deceiver[2] / deceiver[1] < deceiver[1] / deceiver[0]
+            && deceiver[3] < 3.0 / 7.0
+    );
+    assert!(odds("black-swan")[2] > 1.0);
+    assert_eq!(odds("weapons").len(), 8);
+}
+
+#[test]
+fn calc_does_one_update_or_several() {
+    let folder = Folder::new();
+    assert_says(&folder.ok("calc 1% 95% 5%"), &["1% → 16.1%", "9,405 do not", "95 of 590, 16%", "R = P × L = 1:99"]);
+    assert_same(&folder.json("calc '1 in 100' 95 5 --times 2")["steps"], &json!([95.0 / 590.0, 361.0 / 460.0]));
+    let band = &folder.json("calc 50% 20-80% 50%")["band"];
+    assert_within(0.01, &[numbers(&band["low"])[0], numbers(&band["high"])[0]], &[23.0 / 73.0, 77.0 / 127.0]);
+    assert_says(&folder.refused("calc 0 95% 5%"), &["no evidence could move"]);
+    assert_says(&folder.refused("calc 1% 0 0"), &["impossible"]);
+}
+
+#[test]
+fn a_drill_is_the_same_for_a_seed_and_names_each_mistake() {
+    let folder = Folder::new();
+    let problems = folder.json("drill --seed 7 -n 4")["problems"].take();
+    assert_eq!(problems, folder.json("drill --seed 7 -n 4")["problems"]);
+    assert_ne!(problems, folder.json("drill --seed 8 -n 4")["problems"]);
+
+    let answer = |(n, problem): (usize, &serde_json::Value)| {
+        let [x, y, z] = numbers(&problem["percents"])[..] else { unreachable!() };
+        let right = x * y / (x * y + (100.0 - x) * z);
+        assert_near(problem["answer"].as_f64().unwrap(), right);
+        format!("{:.3}\n1\n\n\n", [right + 0.09, y / 100.0, right, y / (y + z)][n])
+    };
+    let typed: String = problems.as_array().unwrap().iter().enumerate().map(answer).collect();
+    let mut drill = folder
+        .command(PROGRAM)
+        .args(words("drill --seed 7 -n 4"))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    drill.stdin.take().unwrap().write_all(typed.as_bytes()).unwrap();
+    let printed = String::from_utf8(drill.wait_with_output().unwrap().stdout).unwrap().replace('\n', " ");
+    let score = |n: usize, right| format!("In {} wording: {right} of 2", problems[n]["wording"].as_str().unwrap());
+    assert_says(&printed, &["P(E|H)", "ignores the base rate", "It is ", &score(0, 2), &score(1, 0)]);
+}
