@@ -11,6 +11,12 @@ pub struct Progress {
 }
 
 impl Progress {
+    /// Starts a stage of this many steps.
+    pub fn begin(&self, total: usize) {
+        self.done.store(0, Ordering::Relaxed);
+        self.total.store(total, Ordering::Relaxed);
+    }
+
     pub fn is_cancelled(&self) -> bool {
         self.cancel.load(Ordering::Relaxed)
     }

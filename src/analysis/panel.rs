@@ -9,6 +9,7 @@ use jiff::civil::Date;
 use rayon::prelude::*;
 
 use super::curve::{Axis, Stop};
+use super::quantile;
 use crate::case::{Assessment, Case, Chance, Frame, Item, ItemId, Name, Outcome, Panel, Prob, Return, decibels};
 use crate::inference::stages::{self, Observation};
 use crate::inference::{Belief, Model};
@@ -121,14 +122,6 @@ pub enum Pool {
     Median,
     /// The geometric mean, without the members who hold an exact 0.
     Odds,
-}
-
-/// The value at a share of the way through, between neighbours if need be. It reorders `values`.
-pub fn quantile(values: &mut [f64], share: f64) -> Option<f64> {
-    let place = share * values.len().checked_sub(1)? as f64;
-    let (_, &mut low, above) = values.select_nth_unstable_by(place as usize, f64::total_cmp);
-    let high = above.iter().copied().reduce(f64::min).filter(|_| place.fract() > 0.0);
-    Some(high.map_or(low, |high| low + (high - low) * place.fract()))
 }
 
 pub fn has_zero(belief: &Belief) -> bool {

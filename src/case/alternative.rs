@@ -16,7 +16,7 @@ impl Change {
     pub fn is_override(&self) -> bool {
         match self {
             Self::Many(changes) => changes.iter().all(Self::is_override),
-            Self::Revise(..) | Self::Retract(_) | Self::Restore(_) | Self::Prior(..) => true,
+            Self::Revise(..) | Self::Retract(_) | Self::Restore(_) | Self::Prior(..) | Self::Basis(..) => true,
             Self::Source(..) | Self::Cluster(..) | Self::HalfLife(_) | Self::Grades(_) => true,
             _ => false,
         }

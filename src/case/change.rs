@@ -6,8 +6,8 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Case, Days, Decision, Edit, Fate, Frame, GradeValues, Gut, HypId, Hypothesis, Item, ItemId, Name, Prob, Resolution,
-    Return, Role, Scale, SourceEdit, Submission, Thresholds,
+    Basis, Case, Days, Decision, Edit, Fate, Frame, GradeValues, Gut, HypId, Hypothesis, Item, ItemId, Name, Prob,
+    Resolution, Return, Role, Scale, SourceEdit, Submission, Thresholds,
 };
 use crate::text::list;
 use crate::{Result, limits, refuse};
@@ -29,6 +29,8 @@ pub enum Change {
     Grades(Box<GradeValues>),
 
     Prior(HypId, Option<Prob>),
+    /// Records where a prior came from.
+    Basis(HypId, Option<Box<Basis>>),
     Rename(HypId, Name),
     Draft(Name),
     /// Brings a draft or retired hypothesis into the posterior with this prior.
@@ -128,7 +130,8 @@ impl Change {
     pub fn restate(old: &super::Hypotheses, new: &super::Hypotheses) -> Vec<Self> {
         let changes = old.all().zip(&new.0).flat_map(|((id, old), new)| {
             let renamed = (*old.name != *new.name).then(|| Self::Rename(id, new.name.clone()));
-            renamed.into_iter().chain((old.prior != new.prior).then(|| Self::Prior(id, new.prior.clone())))
+            let basis = (old.basis != new.basis).then(|| Self::Basis(id, new.basis.clone()));
+            renamed.into_iter().chain((old.prior != new.prior).then(|| Self::Prior(id, new.prior.clone()))).chain(basis)
         });
         changes.collect()
     }
@@ -236,6 +239,7 @@ impl Case {
             Change::Grades(values) => self.frame_mut().grades = *values,
 
             Change::Prior(id, prior) => self.hypothesis_mut(id)?.prior = prior,
+            Change::Basis(id, basis) => self.hypothesis_mut(id)?.basis = basis,
             Change::Rename(id, name) => self.hypothesis_mut(id)?.name = name,
             Change::Warn(id, thresholds) => self.hypothesis_mut(id)?.warn = *thresholds,
             Change::Draft(name) => {

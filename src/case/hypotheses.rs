@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Chance, Change, Name, Prob, is_default};
+use super::{Basis, Chance, Change, Name, Prob, is_default};
 use crate::text::{list, quote};
 use crate::{Error, Result, limits, refuse};
 
@@ -43,11 +43,13 @@ pub struct Hypothesis {
     pub role: Role,
     #[serde(default, skip_serializing_if = "is_default")]
     pub warn: Thresholds,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub basis: Option<Box<Basis>>,
 }
 
 impl Hypothesis {
     pub fn new(name: Name, prior: Option<Prob>) -> Self {
-        Self { name, prior, role: Role::Active, warn: Thresholds::default() }
+        Self { name, prior, role: Role::Active, warn: Thresholds::default(), basis: None }
     }
 }
 
@@ -178,6 +180,17 @@ impl Hypotheses {
         self[id] = Hypothesis { prior: Some(prior), role: Role::Active, ..self[id].clone() };
     }
 
+    /// Gives one hypothesis a prior from data. Other priors from data stand if the rest can take up the difference.
+    pub fn derive(&mut self, id: HypId, basis: Basis) {
+        (self[id].prior, self[id].basis) = (Some(basis.mean.clone()), Some(basis.into()));
+        let derived: Vec<HypId> = self.active().filter(|&id| self[id].standing_basis().is_some()).collect();
+        let has_room = derived.len() < self.active().count()
+            && derived.iter().filter_map(|&id| self[id].prior.as_ref()).map(Prob::mid).sum::<f64>() < 1.0;
+        if self.left_out() == 0 || self.check().is_err() {
+            self.rebalance(if has_room { &derived } else { std::slice::from_ref(&id) });
+        }
+    }
+
     /// Retires a hypothesis, sharing out its prior in proportion.
     pub fn withdraw(&mut self, id: HypId) {
         let share = self.active().zip(self.prior()).find(|(active, _)| *active == id).map(|(_, share)| share);
@@ -198,6 +211,7 @@ impl Hypotheses {
             if self.0[..id.0].iter().any(|earlier| earlier.name == hypothesis.name) {
                 refuse!("two hypotheses are called {}", quote(&hypothesis.name); "give each its own name");
             }
+            limits::TEXT.check_text(hypothesis.basis.as_ref().map_or("", |basis| &basis.from))?;
             if hypothesis.role == Role::Active && hypothesis.prior.as_ref().is_some_and(|prior| prior.mid() == 0.0) {
                 refuse!("the prior of {} is 0, which no evidence could ever raise", hypothesis.name; "use a small number, such as 1 in 1,000");
             }

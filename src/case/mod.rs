@@ -1,6 +1,7 @@
 //! A case: its question and hypotheses, its evidence, and the changes that can be made to it.
 
 mod alternative;
+mod basis;
 mod chance;
 mod change;
 pub mod entry;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 
+pub use basis::Basis;
 pub use chance::{Chance, decibels, magnitude, points, round_to};
 pub use change::{Change, Delta, ItemDelta};
 pub use field::Field;

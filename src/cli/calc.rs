@@ -5,7 +5,7 @@ use serde_json::json;
 use super::context::Context;
 use super::output::Output;
 use crate::analysis::band::Sampling;
-use crate::analysis::panel::quantile;
+use crate::analysis::quantile;
 use crate::analysis::teach::{Tree, Update};
 use crate::case::entry::{self, Typed};
 use crate::case::{Chance, Prob, Wording};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::output::{self, Output};
 use super::sheet_flags::SheetFlags;
@@ -58,8 +58,8 @@ impl Context {
         if self.out.wants_json { self.out.json(&json!({"written": path.to_string_lossy()})) } else { Ok(()) }
     }
 
-    /// Reports the record that was just committed.
-    pub fn acknowledge(&mut self, history: &History, model: Option<&Model>) -> Result<()> {
+    /// Reports the record that was just committed. As JSON, its keys are added to those of `found`.
+    pub fn acknowledge(&mut self, history: &History, model: Option<&Model>, mut found: Value) -> Result<()> {
         let entry = history.last();
         if model.is_some() {
             trail::warnings(history, entry).iter().for_each(|warning| output::to_stderr("warning", warning));
@@ -76,7 +76,7 @@ impl Context {
             Some(model) => model.posterior().probabilities(),
             None => Model::new(history.case().clone(), history.case().as_of(self.today())).posterior().probabilities(),
         };
-        self.out.json(&json!({
+        let keys = json!({
             "changed": model.is_some(),
             "record": entry.n,
             "action": model.map(|_| trail::action(history, entry)),
@@ -84,7 +84,9 @@ impl Context {
             "hypotheses": history.case().hypotheses().names(),
             "posterior": posterior,
             "head": entry.hash.map(|hash| hash.to_string()),
-        }))
+        });
+        keys.as_object().into_iter().flatten().for_each(|(key, value)| found[key] = value.clone());
+        self.out.json(&found)
     }
 }
 
@@ -112,9 +114,10 @@ pub struct Target {
 
 impl Target {
     /// Commits what `decide` makes of the case's latest state, and reports it.
-    fn commit(
+    pub fn commit(
         &self,
         context: &mut Context,
+        found: Value,
         decide: impl FnOnce(&History, &Context) -> Result<Request>,
     ) -> Result<Option<Model>> {
         require_case_file(&self.case)?;
@@ -122,7 +125,7 @@ impl Target {
         let committed = journal.commit(&context.stamp(), &self.reason, |history| decide(history, context));
         output::notes(journal.take_notices());
         let model = committed?;
-        context.acknowledge(journal.history(), model.as_ref())?;
+        context.acknowledge(journal.history(), model.as_ref(), found)?;
         // Freeing a large case piece by piece would only delay the exit.
         std::mem::forget(journal);
         Ok(model)
@@ -134,7 +137,7 @@ impl Target {
                 .request(context, |history, context| decide(history.case(), context).map(Request::from))
                 .map(drop);
         };
-        let model = self.commit(context, |history, context| {
+        let model = self.commit(context, Value::Null, |history, context| {
             let (so_far, _) = history.case().overridden(history.case().overrides(&name).unwrap_or_default());
             let change = decide(&so_far, context)?;
             change.check_is_override()?;
@@ -159,7 +162,7 @@ impl Target {
         decide: impl FnOnce(&History, &Context) -> Result<Request>,
     ) -> Result<Option<Model>> {
         self.require_main()?;
-        self.commit(context, decide)
+        self.commit(context, Value::Null, decide)
     }
 
     pub fn require_main(&self) -> Result<()> {

@@ -61,7 +61,7 @@ impl Import {
         // A file with no items still makes a case.
         journal.save()?;
         output::notes(journal.take_notices().into_iter().chain(summary));
-        context.acknowledge(journal.history(), model.as_ref())?;
+        context.acknowledge(journal.history(), model.as_ref(), json!({}))?;
         // Freeing a large case piece by piece would only delay the exit.
         std::mem::forget((journal, model, incoming));
         Ok(())

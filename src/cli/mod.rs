@@ -3,6 +3,7 @@
 mod add;
 mod alternative;
 mod analyze;
+mod baserate;
 mod calc;
 mod cluster;
 mod context;
@@ -13,11 +14,13 @@ mod hypothesis;
 mod import;
 mod item_flags;
 mod log;
+mod manual;
 mod milestones;
 mod new;
 mod open;
 mod output;
 mod panel;
+mod prior;
 mod report;
 mod retract;
 mod revise;
@@ -28,6 +31,7 @@ mod show;
 mod source;
 mod undo;
 mod verify;
+mod waiting;
 mod watch;
 
 use std::path::PathBuf;
@@ -139,6 +143,10 @@ commands! {
     Resolve(milestones::Resolve),
     /// Score a resolved case, or draw calibration over many
     Score(score::Score),
+    /// Work out a prior from a track record, or from uncertain quantities
+    Prior(prior::Prior),
+    /// Fit rates to counts by region and period, and forecast the next
+    Baserate(baserate::Baserate),
     /// Step through a case on a projector, without changing it
     Teach(open::Teach),
     /// Do one update with no file, and print its tree
@@ -153,6 +161,10 @@ commands! {
     Verify(verify::Verify),
     /// Copy the sound part of a damaged case to a new file
     Recover(verify::Recover),
+    /// Print a shell's completion script
+    Completions(manual::Completions),
+    /// Print the man page, or write a page for every command
+    Man(manual::Man),
 }
 
 /// The definition that help, completions, the man page and the command reference all come from.
@@ -180,6 +192,7 @@ fn run(cli: Cli) -> Result<()> {
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     let mut context = Context::new(cli.json, cli.author)?;
+    waiting::begin();
     let done = match cli.command {
         Some(command) => command.run(&mut context),
         None => open::workbench(&mut context, cli.file.as_deref(), &cli.sheet.options()),

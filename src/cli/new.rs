@@ -35,6 +35,6 @@ impl New {
         case.apply(Change::all(self.flags.changes(&case, context)?))?;
         let mut journal = Journal::begin(&self.case, case.frame().clone(), &context.stamp())?;
         journal.save()?;
-        context.acknowledge(journal.history(), Some(&Model::new(case, context.today())))
+        context.acknowledge(journal.history(), Some(&Model::new(case, context.today())), Default::default())
     }
 }

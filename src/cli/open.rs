@@ -85,6 +85,7 @@ pub fn launch(context: &Context, prepare: impl FnOnce(&mut App) -> Result<()>) -
     if !has_terminal() {
         refuse!("the workbench needs a terminal"; "for scripts, see `deciban show` and `deciban --help`");
     }
+    super::waiting::end();
     let ran = tui::run(&mut app);
     output::notes(app.parting_notes());
     std::mem::forget(app);

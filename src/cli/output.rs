@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use crossterm::style::{Color, Stylize};
 use serde::Serialize;
 
 use crate::text::{inert, one_line};
@@ -40,10 +41,33 @@ impl Output {
         }
     }
 
+    /// Colours each of these characters, in all that has been gathered so far.
+    pub fn colour(&mut self, characters: impl IntoIterator<Item = (char, u8)>) {
+        let text = String::from_utf8_lossy(&self.bytes).into_owned();
+        let coloured = |text: String, (character, colour): (char, u8)| {
+            text.replace(character, &character.with(Color::AnsiValue(colour)).to_string())
+        };
+        self.bytes = characters.into_iter().fold(text, coloured).into_bytes();
+    }
+
     pub fn json(&mut self, value: &impl Serialize) -> Result<()> {
         serde_json::to_writer(&mut self.bytes, value).map_err(Error::new)?;
         self.bytes.push(b'\n');
         Ok(())
+    }
+
+    /// A result that is one line, or its JSON.
+    pub fn either(&mut self, json: &impl Serialize, line: impl Display) -> Result<()> {
+        if self.wants_json {
+            return self.json(json);
+        }
+        self.line(line);
+        Ok(())
+    }
+
+    /// For the program's own text, which needs no disarming.
+    pub fn verbatim(&mut self) -> &mut impl Write {
+        &mut self.bytes
     }
 
     /// Prints a question, and leaves the cursor after it.
@@ -53,6 +77,7 @@ impl Output {
     }
 
     pub fn flush(&mut self) -> Result<()> {
+        super::waiting::end();
         let mut stdout = io::stdout().lock();
         match stdout.write_all(&std::mem::take(&mut self.bytes)).and_then(|()| stdout.flush()) {
             // A reader such as `head` has all that it wants.
@@ -65,7 +90,7 @@ impl Output {
 }
 
 pub fn to_stderr(kind: &str, text: &str) {
-    let _ = writeln!(io::stderr(), "{kind}: {}", inert(text));
+    super::waiting::aside(|| drop(writeln!(io::stderr(), "{kind}: {}", inert(text))));
 }
 
 pub fn notes(notes: impl IntoIterator<Item = String>) {

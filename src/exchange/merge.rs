@@ -69,7 +69,9 @@ impl Merge {
         let priors = || file.hypotheses.0.iter().zip(ids).filter(|(hypothesis, _)| hypothesis.role == Role::Active);
         if priors().any(|(hypothesis, _)| hypothesis.prior.is_some()) {
             let mut restated = own.hypotheses.clone();
-            priors().for_each(|(hypothesis, &id)| restated[id].prior.clone_from(&hypothesis.prior));
+            priors().for_each(|(hypothesis, &id)| {
+                (restated[id].prior, restated[id].basis) = (hypothesis.prior.clone(), hypothesis.basis.clone())
+            });
             if restated.prior().iter().zip(own.hypotheses.prior()).any(|(new, old)| (new - old).abs() > 1e-12 * old) {
                 let unstated = own.hypotheses.0.iter().all(|hypothesis| hypothesis.prior.is_none());
                 offer("priors".to_owned(), unstated && is_empty, Change::restate(&own.hypotheses, &restated));

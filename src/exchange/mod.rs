@@ -14,6 +14,7 @@ use jiff::civil::Date;
 
 pub use examples::{EXAMPLES, Example};
 pub use merge::Merge;
+pub use sheet::counts::CountsFile;
 pub use sheet::returns::{self, Returned};
 pub use sheet::{BareChoice, SheetOptions};
 

@@ -22,6 +22,7 @@ pub fn assumptions(model: &Model, band: &Band) -> Vec<String> {
     };
     let priors = model.active().iter().enumerate().map(prior).collect::<Vec<_>>().join(", ");
     let mut lines = vec![format!("Exactly one hypothesis is true. The priors: {priors}.")];
+    lines.extend(words::bases(frame));
     let apart = list(
         hypotheses
             .all()

@@ -1,6 +1,7 @@
 //! Results put into words. The workbench, the command line and the briefs all use these sentences.
 
 mod annex;
+pub mod baserate;
 pub mod brief;
 pub mod challenge;
 pub mod explain;

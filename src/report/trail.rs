@@ -21,7 +21,11 @@ pub fn action(history: &History, entry: &Entry) -> String {
         Err(_) => format!("{verb} #{n}"),
     };
     match &entry.kind {
-        Kind::Opened => format!("opened the case {}", quote(&entry.delta.after.question)),
+        Kind::Opened => {
+            let bases: String =
+                words::bases(&entry.delta.after).map(|basis| format!(". {}", basis.trim_end_matches('.'))).collect();
+            format!("opened the case {}{bases}", quote(&entry.delta.after.question))
+        }
         Kind::Undid(n) => earlier("undid", *n),
         Kind::Redid(n) => earlier("redid", *n),
         Kind::Imported(file) => format!("imported {file}: {}", change(&entry.delta)),
@@ -317,6 +321,8 @@ fn hypothesis_changes(old: &Frame, new: &Frame) -> Vec<String> {
             (_, Role::Retired) => parts.push(format!("retired the hypothesis {name}")),
         }
         let Some(was) = was else { continue };
+        let derived = now.basis.as_ref().filter(|_| was.basis != now.basis);
+        parts.extend(derived.map(|basis| format!("worked out the prior of {name} as {}", words::basis(basis))));
         parts.extend(arrow("renamed", &was.name, name));
         for (side, was, now) in
             [("above", &was.warn.above, &now.warn.above), ("below", &was.warn.below, &now.warn.below)]

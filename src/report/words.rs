@@ -3,7 +3,9 @@
 use crate::analysis::sources::SourceStanding;
 use crate::analysis::watch::{Concern, Threshold};
 use crate::analysis::{Contrast, subject};
-use crate::case::{Chance, Frame, Item, ItemId, Outcome, decibels, long_date, magnitude, points, round_to, strength};
+use crate::case::{
+    Basis, Chance, Frame, Item, ItemId, Outcome, decibels, long_date, magnitude, points, round_to, strength,
+};
 use crate::inference::{Belief, Effect, Model, Standing};
 use crate::text::{count, list, one_line};
 
@@ -59,6 +61,20 @@ pub fn effect(model: &Model, effect: &Effect, k: usize) -> String {
 /// "Attack: very unlikely (18.2%)".
 pub fn judgment(model: &Model, belief: &Belief, k: usize) -> String {
     format!("{}: {} ({})", model.name(k), model.case().frame().scale.word(belief.chance(k)), belief.chance(k))
+}
+
+/// "9.5% (95% interval 2.7–19.9%), from 3 times in 40 years, …".
+pub fn basis(basis: &Basis) -> String {
+    format!("{} (95% interval {}), from {}", basis.mean.reading(), basis.interval.reading(), basis.from)
+}
+
+/// A sentence for each prior that was worked out from data.
+pub fn bases(frame: &Frame) -> impl Iterator<Item = String> {
+    let derived = frame
+        .hypotheses
+        .active()
+        .filter_map(|id| Some((&frame.hypotheses[id].name, frame.hypotheses[id].standing_basis()?)));
+    derived.map(|(name, derived)| format!("The prior of {name} is {}.", basis(derived)))
 }
 
 /// The item's text, with the mark that a reader must not miss in front.

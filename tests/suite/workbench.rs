@@ -48,6 +48,7 @@ const SCREENS: &[(&str, &str)] = &[
     ("teach_formula", "7  vvv"),
     ("teach_chart", "7g 30<Enter> 50<Enter>vvvv"),
     ("trail", "8kkkkk"),
+    ("base_rate", "p<Ctrl-B>3 times in 40 years<Enter>6 months"),
     ("palette", ":hyp"),
     ("question", "ax<Esc>"),
     ("start", "o"),

@@ -27,7 +27,7 @@ pub enum TypedDate {
     },
 }
 
-const MONTHS: [&str; 12] = [
+pub const MONTHS: [&str; 12] = [
     "january",
     "february",
     "march",

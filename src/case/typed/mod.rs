@@ -7,7 +7,7 @@ mod number;
 mod prob;
 mod ratio;
 
-pub use date::{DateOrder, Days, TypedDate, day_number, long_date, read_as_of, read_date};
+pub use date::{DateOrder, Days, MONTHS, TypedDate, day_number, long_date, read_as_of, read_date};
 pub use grade::{Grade, GradeValues};
 pub use name::Name;
 pub use number::{read_count, same_number, tidy};

@@ -180,7 +180,12 @@ fn hypotheses(listed: &[shape::Hypothesis], scale: &Scale) -> Result<Hypotheses>
             above: prob("warn_above", &hypothesis.warn_above, scale)?,
             below: prob("warn_below", &hypothesis.warn_below, scale)?,
         };
-        Ok(Hypothesis { role, warn, ..Hypothesis::new(Name::parse(&hypothesis.name)?, prior) })
+        Ok(Hypothesis {
+            role,
+            warn,
+            basis: hypothesis.basis.clone().map(Box::new),
+            ..Hypothesis::new(Name::parse(&hypothesis.name)?, prior)
+        })
     };
     let placed = |(hypothesis, prior): (&shape::Hypothesis, _)| {
         one(hypothesis, prior).map_err(|error| error.at(format!("hypothesis {}", quote(&hypothesis.name))))

@@ -6,7 +6,7 @@ use compact_str::CompactString;
 use serde::de::{self, Deserializer, MapAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::case::{WordBand, Wording, is_default};
+use crate::case::{Basis, WordBand, Wording, is_default};
 
 /// Declares a struct whose keys are all optional, apart from the first, and left out when empty.
 macro_rules! keys {
@@ -38,7 +38,7 @@ keys!(Case {
     truth: Value,
     wording: Option<Wording>,
 });
-keys!(Hypothesis { name: String, prior: Value, status: Value, warn_above: Value, warn_below: Value });
+keys!(Hypothesis { name: String, prior: Value, status: Value, warn_above: Value, warn_below: Value, basis: Option<Basis> });
 keys!(Source { name: String, grade: Value, trust: Value, pushes: Value });
 keys!(Gut { estimate: Pairs, date: Value, after: Value });
 // Whatever an alternative lists takes the place of its namesake in the main assessment.

@@ -109,6 +109,7 @@ fn document(case: &Case) -> shape::Case {
         status: shown((hypothesis.role != Role::Active).then(|| format!("{:?}", hypothesis.role).to_lowercase())),
         warn_above: prob(hypothesis.warn.above.as_ref()),
         warn_below: prob(hypothesis.warn.below.as_ref()),
+        basis: hypothesis.standing_basis().cloned(),
     };
     let gut = |gut: &crate::case::Gut| shape::Gut {
         estimate: by_name(frame, |id| prob(gut.shares.iter().find(|(named, _)| *named == id).map(|(_, share)| share))),

@@ -84,6 +84,10 @@ fn never_carried(frame: &Frame) -> Vec<(&'static str, bool)> {
     vec![
         ("draft and retired hypotheses", frame.hypotheses.all().any(|(_, hypothesis)| hypothesis.role != Role::Active)),
         ("warning levels", frame.hypotheses.all().any(|(_, hypothesis)| hypothesis.warn != Default::default())),
+        (
+            "where the priors came from",
+            frame.hypotheses.all().any(|(_, hypothesis)| hypothesis.standing_basis().is_some()),
+        ),
         ("alternatives", !frame.alternatives.is_empty()),
         ("gut estimates", !frame.guts.is_empty()),
         ("the resolution", frame.resolution.is_some()),

@@ -74,6 +74,13 @@ impl<'a> Row<'a> {
         (0..self.width()).map(move |column| (column, self.cell(column))).filter(|(_, text)| !text.is_empty())
     }
 
+    /// In a text file, a row that runs past its header has had its cells slip, so that none of them can be trusted.
+    pub fn spill(&self, header: &Row) -> Option<Error> {
+        let column = (header.width()..self.width()).find(|&column| !self.cell(column).is_empty())?;
+        let error = Error::new("the row has more cells than the header");
+        Some(error.fix("put quotation marks around any text or number that holds the separator").at(self.place(column)))
+    }
+
     pub fn place(&self, column: usize) -> Place {
         Place { row: self.number, column }
     }
@@ -137,6 +144,12 @@ impl Grid {
                 Row { number: above + number as usize, text: &stretch.text, cells: &stretch.cells[first as usize..end] }
             })
         })
+    }
+
+    /// The rows above the header, the header, and up to `most` of the rows below it.
+    pub fn table(&self, is_heading: fn(&str) -> bool, most: usize) -> Option<(Vec<Row<'_>>, Row<'_>, Vec<Row<'_>>)> {
+        let mut rows = self.rows();
+        Some((rows.by_ref().take(self.header(is_heading)?.0).collect(), rows.next()?, rows.take(most).collect()))
     }
 
     /// The index of the row near the top with the most known headings, and how many it has. A title is not a header.

@@ -133,11 +133,7 @@ impl<'a> Cells<'a> {
 
     /// Whether a row of a text file has spilled past its header, so that none of its cells can be trusted.
     pub fn has_slipped(&self, row: &Row, errors: &mut Vec<Error>) -> bool {
-        let spilled =
-            (self.layout.header.width()..row.width()).find(|&column| self.is_text_file && !row.cell(column).is_empty());
-        let error = Error::new("the row has more cells than the header")
-            .fix("put quotation marks around any text or number that holds the separator");
-        spilled.map(|column| errors.push(error.at(row.place(column)))).is_some()
+        self.is_text_file && row.spill(&self.layout.header).map(|error| errors.push(error)).is_some()
     }
 
     /// Reports every bad cell of the row.

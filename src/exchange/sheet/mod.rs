@@ -4,6 +4,7 @@ mod ach;
 mod cells;
 mod companions;
 mod conventions;
+pub mod counts;
 pub mod headings;
 mod layout;
 pub mod returns;
@@ -38,9 +39,7 @@ impl<'a> Table<'a> {
             Error::new("no header row was found")
                 .fix("the table needs a row of headings, such as Date, Evidence, P(E|Attack), P(E|No attack)")
         };
-        let mut rows = grid.rows();
-        let above = rows.by_ref().take(grid.header(headings::is_known).ok_or_else(missing)?.0).collect();
-        let (header, body): (Row, Vec<Row>) = (rows.next().ok_or_else(missing)?, rows.take(most).collect());
+        let (above, header, body) = grid.table(headings::is_known, most).ok_or_else(missing)?;
         let layout = Layout::of(header, &body, reading.target.map(|target| &target.hypotheses), reading.scale(), &[])?;
         Ok(Self { above, body, layout })
     }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use tui_input::Input;
 
 use crate::case::entry::{self, Typed};
-use crate::case::{Change, ItemId, Prob, Scale};
+use crate::case::{Basis, Change, ItemId, Prob, Scale};
 use crate::tui::app::App;
 use crate::tui::modes::{self, Action, Mode, Question};
 use crate::{Error, Result};
@@ -27,6 +27,9 @@ pub struct Blank {
     pub choices: Vec<String>,
     /// While it has the focus, the estimate is not previewed.
     pub blind: bool,
+    /// Whether it is a prior that can be worked out from data, and the last that was.
+    pub is_prior: bool,
+    pub basis: Option<Basis>,
 }
 
 impl Blank {
@@ -118,6 +121,11 @@ impl Answers<'_> {
 
     pub fn is_changed(&self, index: usize) -> bool {
         self.blanks[index].is_changed()
+    }
+
+    /// Where the field's value came from, if it was worked out and has not been typed over.
+    pub fn basis(&self, index: usize) -> Option<Basis> {
+        self.blanks[index].basis.clone().filter(|basis| basis.mean.typed() == self.text(index))
     }
 
     pub fn label(&self, index: usize) -> String {

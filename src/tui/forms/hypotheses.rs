@@ -2,7 +2,7 @@
 
 use super::{Answers, Blank, Form, Submit};
 use crate::Result;
-use crate::case::{Chance, Change, HypId, Hypotheses, Role, Scale, Thresholds};
+use crate::case::{Basis, Chance, Change, HypId, Hypotheses, Role, Scale, Thresholds};
 use crate::text::capitalise;
 use crate::tui::app::App;
 use crate::tui::modes::Question;
@@ -10,8 +10,11 @@ use crate::tui::modes::Question;
 pub fn prior_blanks(hypotheses: &Hypotheses) -> impl Iterator<Item = Blank> {
     hypotheses.active().map(|id| {
         let (name, prior) = (&hypotheses[id].name, hypotheses[id].prior.as_ref());
-        Blank::new(name, format!("Before any evidence, how likely was {name}? Blank shares what is left."))
-            .holding_prob(prior)
+        let mut blank =
+            Blank::new(name, format!("Before any evidence, how likely was {name}? Blank shares what is left."))
+                .holding_prob(prior);
+        blank.is_prior = true;
+        blank
     })
 }
 
@@ -24,8 +27,22 @@ pub fn read_priors(
     submit: impl Fn(&Hypotheses) -> Submit,
 ) -> Result<Submit> {
     let active: Vec<HypId> = old.active().collect();
-    let priors = answers.probs((first..).zip(active.iter().map(|&id| old[id].prior.as_ref())), scale);
-    let mut new = old.with_priors(priors);
+    let bases: Vec<Option<Basis>> = (first..first + active.len()).map(|index| answers.basis(index)).collect();
+    // A prior that was worked out keeps every digit, though its field shows a few.
+    let held = active
+        .iter()
+        .zip(&bases)
+        .map(|(&id, basis)| basis.as_ref().map(|basis| &basis.mean).or(old[id].prior.as_ref()));
+    let mut new = old.with_priors(answers.probs((first..).zip(held), scale));
+    let is_derived = bases.iter().any(Option::is_some);
+    for (k, basis) in bases.into_iter().enumerate().filter_map(|(k, basis)| Some((k, basis?))) {
+        answers.note(first + k, format!("from data, 95% interval {}", basis.interval.reading()));
+        new[active[k]].basis = Some(basis.into());
+    }
+    // Priors that are near enough to 100% would be scaled to it, and move the one from data.
+    if is_derived && new.check().is_ok() && active.iter().all(|&id| new[id].prior.is_some()) {
+        new.rebalance(&active.iter().copied().filter(|&id| new[id].standing_basis().is_some()).collect::<Vec<_>>());
+    }
     let Err(unbalanced) = new.check() else {
         let shares = new.prior().into_iter().enumerate().filter(|&(k, _)| new[active[k]].prior.is_none());
         shares.for_each(|(k, share)| {

@@ -87,6 +87,12 @@ impl App {
                     Some(ask.or_back('n', "no, go back to it").answer('y', "yes, discard it", Rc::new(|_| Ok(()))));
             }
             KeyCode::Esc => submit = Some(Submit::action(|_| Ok(()))),
+            KeyCode::Char('b') if key.ctrl && form.blanks[form.focus].is_prior => {
+                let blank = form.blanks[form.focus].clone();
+                let typed = if matches!(form.notes[form.focus], Note::Wrong(_)) { blank.input.value() } else { "" };
+                self.modes.push(Mode::Form(form));
+                return super::baserate::open(self, &blank.label, typed);
+            }
             KeyCode::Enter => submit = form.enter(),
             KeyCode::PageDown if form.takes_clicker => submit = form.enter(),
             KeyCode::Char(' ') | KeyCode::Right if form.takes_clicker && !form.blanks[0].is_changed() => {

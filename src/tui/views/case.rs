@@ -47,6 +47,8 @@ pub fn detail(painter: &mut Painter, area: Rect, app: &App, desk: &Desk) {
             ),
             Style::new(),
         );
+        let rest =
+            words::bases(scene.case().frame()).fold(rest, |rest, basis| painter.paragraph(rest, &basis, Style::new()));
         painter.paragraph(rest, &scene.case().frame().notes, theme.muted());
         return;
     };

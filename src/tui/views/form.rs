@@ -162,5 +162,14 @@ pub fn hints(form: &Form) -> Vec<(Key, String)> {
     );
     let tab = (form.blanks.len() > 1)
         .then(|| (key(KeyCode::Tab), if has_more { "more fields" } else { "next field" }.to_owned()));
-    [enter].into_iter().chain(tab).chain(switches).chain([(key(KeyCode::Esc), "cancel".to_owned())]).collect()
+    let base_rate = form.blanks[form.focus]
+        .is_prior
+        .then(|| (Key { code: KeyCode::Char('b'), ctrl: true }, "from a base rate".to_owned()));
+    [enter]
+        .into_iter()
+        .chain(base_rate)
+        .chain(tab)
+        .chain(switches)
+        .chain([(key(KeyCode::Esc), "cancel".to_owned())])
+        .collect()
 }

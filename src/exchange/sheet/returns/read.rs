@@ -108,8 +108,7 @@ pub fn read(path: &Path, main: &Model, round: Option<u32>, reading: &Reading) ->
 
 fn read_grid(grid: &Grid, stem: &str, main: &Model, default_round: Option<u32>, reading: &Reading) -> Result<Returned> {
     let missing = || Error::new("no header row was found").fix("start from `deciban panel worksheet`");
-    let mut rows = grid.rows().skip(grid.header(is_known).ok_or_else(missing)?.0);
-    let (header, body): (Row, Vec<Row>) = (rows.next().ok_or_else(missing)?, rows.collect());
+    let (_, header, body) = grid.table(is_known, usize::MAX).ok_or_else(missing)?;
     let headed = header.filled().last().map_or(0, |(column, _)| column + 1);
     if let Some(last) = body.last().filter(|last| grid.name.is_none() && last.width() < headed) {
         refuse!("row {} stops short, as if the file were only half copied", last.number; "copy it again, or complete the row");

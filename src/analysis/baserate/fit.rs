@@ -1,0 +1,89 @@
+//! A converged fit, summarised.
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::sampler::{self, Draws};
+use super::{Counts, Effort, Term};
+use crate::Result;
+use crate::analysis::quantile;
+use crate::progress::Progress;
+
+/// A posterior mean, and the central 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Interval {
+    pub mean: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Interval {
+    pub fn of(draws: impl Iterator<Item = f64>) -> Self {
+        let mut draws: Vec<f64> = draws.collect();
+        let mean = draws.iter().sum::<f64>() / draws.len() as f64;
+        let [low, high] = [0.025, 0.975].map(|share| quantile(&mut draws, share).unwrap_or(mean));
+        Self { mean, low, high }
+    }
+
+    fn of_series(series: &[f32]) -> Self {
+        Self::of(series.iter().map(|&value| value.into()))
+    }
+
+    #[must_use]
+    pub fn times(self, by: f64) -> Self {
+        Self { mean: self.mean * by, low: self.low * by, high: self.high * by }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct CellFit {
+    pub risk: Interval,
+    pub fitted: f64,
+    /// For each 100,000 of the population, if that is known.
+    pub rate: Option<Interval>,
+    /// The chance that its risk is above that of the table as a whole.
+    pub above_average: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fit {
+    pub counts: Counts,
+    pub cells: Vec<CellFit>,
+    /// The log relative risk for one unit of each covariate.
+    pub covariates: Vec<Interval>,
+    /// The terms in use, each with its share of the variation.
+    pub shares: Vec<(Term, Interval)>,
+    pub seed: u64,
+    pub draws: Draws,
+}
+
+impl Fit {
+    /// Fails unless the chains converge.
+    pub fn of(counts: Counts, effort: Effort, progress: &Progress) -> Result<Self> {
+        let (draws, average) = (sampler::sample(&counts, effort, progress)?, counts.average_risk().ln() as f32);
+        let cell = |(cell, series): (&super::Cell, &Vec<f32>)| {
+            let risk = Interval::of(series.iter().map(|&ln| f64::from(ln).exp()));
+            // Half a draw on each side keeps a sample from claiming certainty.
+            let above_average =
+                (series.iter().filter(|&&ln| ln > average).count() as f64 + 0.5) / (series.len() as f64 + 1.0);
+            let rate = cell.population.map(|population| risk.times(cell.expected / population * 100_000.0));
+            CellFit { risk, fitted: risk.mean * cell.expected, rate, above_average }
+        };
+        let in_use = Term::ALL.into_iter().zip(&draws.shares).filter(|(term, _)| counts.supports(*term));
+        Ok(Self {
+            cells: counts.cells.par_iter().zip(&draws.log_risks).map(cell).collect(),
+            covariates: draws.coefficients.iter().map(|series| Interval::of_series(series)).collect(),
+            shares: in_use.map(|(term, series)| (term, Interval::of_series(series))).collect(),
+            seed: effort.seed,
+            counts,
+            draws,
+        })
+    }
+
+    /// Each region's latest cell, from the highest risk down.
+    pub fn ranking(&self) -> Vec<usize> {
+        let mut latest = self.counts.latest();
+        latest.sort_by(|&a, &b| self.cells[b].risk.mean.total_cmp(&self.cells[a].risk.mean));
+        latest
+    }
+}

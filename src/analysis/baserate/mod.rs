@@ -1,0 +1,15 @@
+//! Priors from data: from a track record, from uncertain quantities, or from counts by region and period.
+
+mod counts;
+mod density;
+mod diagnostics;
+mod fit;
+mod forecast;
+pub mod phrase;
+mod sampler;
+mod shrunk;
+
+pub use counts::{Cell, Counts, Term};
+pub use fit::{CellFit, Fit, Interval};
+pub use forecast::Forecast;
+pub use sampler::{CHAINS, Effort};

@@ -1,0 +1,128 @@
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::context::Context;
+use super::prior::Adoption;
+use super::sheet_flags::SheetFlags;
+use super::{output, waiting};
+use crate::analysis::baserate::{CHAINS, Effort, Fit, Term};
+use crate::exchange::CountsFile;
+use crate::exchange::export::{self, rates};
+use crate::report::baserate;
+use crate::settings::ThemeName;
+use crate::{Result, limits, refuse};
+
+#[derive(Debug, Args)]
+#[command(
+    after_help = "To try it: deciban baserate --example > provinces.csv; deciban baserate provinces.csv --covariate Urban"
+)]
+pub struct Baserate {
+    /// A sheet with the columns Region, Count, and Population or Expected, and optionally Period and Neighbours
+    #[arg(required_unless_present = "example")]
+    file: Option<PathBuf>,
+    /// Print an invented table of 13 regions, to try the command on
+    #[arg(long, conflicts_with = "file")]
+    example: bool,
+    /// A column that may explain the risk. Repeat for each
+    #[arg(long, value_name = "COLUMN")]
+    covariate: Vec<String>,
+    /// Write every region and period, and the forecasts, to a .csv or .xlsx
+    #[arg(long, short, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// Also print a row for every region and period
+    #[arg(long)]
+    table: bool,
+    /// How many regions to draw, from the highest risk down
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    top: usize,
+    /// Give only the chance that this region has more than --more-than events next period
+    #[arg(long, value_name = "NAME", requires = "more_than")]
+    region: Option<String>,
+    /// That number of events
+    #[arg(long, value_name = "N", requires = "region", value_parser = clap::value_parser!(u64).range(..=1_000_000_000))]
+    more_than: Option<u64>,
+    #[command(flatten)]
+    adoption: Adoption,
+    /// The seed of the chains
+    #[arg(long, value_name = "N", default_value_t = Effort::default().seed)]
+    seed: u64,
+    /// Fail if the chains have not converged after this many draws each
+    #[arg(long, value_name = "N", default_value_t = Effort::default().most_draws)]
+    max_draws: usize,
+    #[command(flatten)]
+    sheet: SheetFlags,
+}
+
+impl Baserate {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        let Some(path) = self.file.as_deref() else {
+            context.out.lines(CountsFile::EXAMPLE.lines());
+            return Ok(());
+        };
+        limits::DRAWS.check(self.max_draws)?;
+        if self.adoption.case.is_some() && self.region.is_none() {
+            refuse!("a prior needs an event to be about"; "add --region and --more-than");
+        }
+        let CountsFile { counts, origin, notes } = CountsFile::read(path, &self.covariate, &self.sheet.options())?;
+        output::notes(notes);
+        let region = self.region.as_ref().map(|name| counts.find_region(name)).transpose()?;
+        let fit = Fit::of(counts, Effort { seed: self.seed, most_draws: self.max_draws }, &waiting::PROGRESS)?;
+        if let Some(output) = &self.output {
+            write(&fit, output, path)?;
+        }
+        let found = if context.out.wants_json { json(&fit) } else { json!({}) };
+        if let Some((forecast, events)) = region.and_then(|region| fit.forecasts().nth(region)).zip(self.more_than) {
+            return self.adoption.conclude(context, baserate::basis(&fit, &origin, forecast, events), found);
+        }
+        if context.out.wants_json {
+            return context.out.json(&found);
+        }
+        let out = &mut context.out;
+        out.lines(baserate::summary(&fit).iter().flat_map(|line| textwrap::wrap(line, 80)));
+        baserate::sections(&fit, self.top).into_iter().for_each(|(heading, lines)| out.section(&heading, lines));
+        out.section("Every region and period", self.table.then(|| baserate::cells(&fit).lines()).into_iter().flatten());
+        if std::io::stdout().is_terminal() && context.settings.theme != ThemeName::Plain {
+            out.colour(baserate::SHADES.map(|(shade, _)| shade).into_iter().zip([33, 39, 245, 208, 160]));
+        }
+        Ok(())
+    }
+}
+
+fn write(fit: &Fit, output: &Path, input: &Path) -> Result<()> {
+    export::save(output, &[input], &rates::sheet(fit).bytes_for(output, "")?)?;
+    output::notes([format!("wrote {}", output.display())]);
+    Ok(())
+}
+
+fn json(fit: &Fit) -> Value {
+    let counts = &fit.counts;
+    let cells = counts.cells.iter().zip(&fit.cells).map(|(cell, fitted)| {
+        json!({
+            "region": counts.regions[cell.region],
+            "period": Some(&counts.periods[cell.period]).filter(|period| !period.is_empty()),
+            "count": cell.count as u64,
+            "expected": cell.expected,
+            "fitted": fitted.fitted,
+            "risk": fitted.risk,
+            "rate_per_100000": fitted.rate,
+            "above_average": fitted.above_average,
+        })
+    });
+    let named = |name: &str, it: &crate::analysis::baserate::Interval| json!({"name": name, "mean": it.mean, "low": it.low, "high": it.high});
+    json!({
+        "covariates": counts.covariates.iter().zip(&fit.covariates).map(|(name, effect)| named(name, effect)).collect::<Vec<_>>(),
+        "cells": cells.collect::<Vec<_>>(),
+        "shares": fit.shares.iter().map(|(term, share)| named(baserate::term(*term), share)).collect::<Vec<_>>(),
+        "left_out": Term::ALL[1..].iter().filter(|&&term| !counts.supports(term)).map(|&term| baserate::term(term)).collect::<Vec<_>>(),
+        "forecasts": fit.forecasts().map(|it| json!({"region": counts.regions[it.region], "count": it.count()})).collect::<Vec<_>>(),
+        "rhat_max": fit.draws.mixing.rhat,
+        "ess_min": fit.draws.mixing.ess,
+        "chains": CHAINS,
+        "draws": fit.draws.each_chain,
+        "divergent": fit.draws.divergent,
+        "seed": fit.seed,
+    })
+}

@@ -1,0 +1,109 @@
+//! Working out a prior from data. These forms open over a prior's field, and fill it in.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use super::files::typed_path;
+use super::{Blank, Form, Submit};
+use crate::analysis::baserate::{Effort, Fit, phrase};
+use crate::case::{Basis, read_count};
+use crate::exchange::{CountsFile, SheetOptions, grid};
+use crate::files::name_of;
+use crate::report::{baserate, words};
+use crate::text::capitalise;
+use crate::tui::app::App;
+use crate::tui::modes::{Mode, Page};
+use crate::{Error, Result};
+
+/// Puts the prior into the field that it was asked for from.
+fn fill_in(basis: Basis) -> Submit {
+    Submit::action(move |app| {
+        if let Some(Mode::Form(form)) = app.modes.last_mut() {
+            let blank = &mut form.blanks[form.focus];
+            (blank.input, blank.basis) = (basis.mean.typed().into(), Some(basis.clone()));
+            form.overtypes = true;
+        }
+        Ok(())
+    })
+}
+
+pub fn open(app: &mut App, hypothesis: &str, typed: &str) -> Result<()> {
+    let today = app.desk.as_ref().map_or(app.today(), |desk| desk.present().as_of());
+    let blanks = vec![
+        Blank::new("From", "A track record, uncertain quantities, or the path of a table of counts by region.")
+            .prose()
+            .holding(typed),
+        Blank::new("Horizon", "How far ahead does the question look? Like 6 months, or a date. Blank is one unit."),
+        Blank::new("Covariates", "Columns that may explain the risk, separated by semicolons. May be left blank."),
+        Blank::new("--sheet", "Which sheet of a workbook? Blank takes the first that holds the table.").optional(),
+    ];
+    let form = Form::new(format!("A base rate for {hypothesis}"), blanks, move |answers| {
+        if let Some(path) = typed_path(&answers.text(0)).ok().filter(|path| grid::is_sheet(path)) {
+            answers.hide([1]);
+            let covariates: Vec<String> =
+                answers.text(2).split(';').map(str::trim).filter(|name| !name.is_empty()).map(String::from).collect();
+            let options = SheetOptions {
+                sheet: Some(answers.text(3)).filter(|name| !name.is_empty()),
+                ..SheetOptions::default()
+            };
+            return Ok(Submit::action(move |app| fit(app, path.clone(), covariates.clone(), options.clone())));
+        }
+        answers.hide([2, 3]);
+        let unread = || Error::new("it cannot be read yet");
+        let basis = answers.read(0, |text| phrase::derive(text, "", today)).ok_or_else(unread)?;
+        let (from, has_horizon) = (answers.text(0), phrase::derive(&answers.text(0), "1", today).is_ok());
+        answers.hide((!has_horizon).then_some(1));
+        let basis = if has_horizon {
+            answers.read(1, |horizon| phrase::derive(&from, horizon, today)).ok_or_else(unread)?
+        } else {
+            basis
+        };
+        answers.remarks.push(words::basis(&basis));
+        Ok(fill_in(basis))
+    });
+    form.intro("Like: 3 times in 40 years · never in 40 · 100-200 of 9,000-11,000 · rates.csv").open(app)
+}
+
+fn fit(app: &mut App, path: PathBuf, covariates: Vec<String>, options: SheetOptions) -> Result<()> {
+    let label = format!("Fitting {}", name_of(&path));
+    let work = move |progress: &_| {
+        let CountsFile { counts, origin, notes } = CountsFile::read(&path, &covariates, &options)?;
+        let fit = Fit::of(counts, Effort::default(), progress)?;
+        let sections = baserate::sections(&fit, 100).into_iter().filter(|(_, lines)| !lines.is_empty());
+        let sections = sections.flat_map(|(heading, lines)| [String::new(), heading].into_iter().chain(lines));
+        let notes = notes.iter().map(|note| capitalise(note) + ".");
+        let lines: Vec<String> =
+            baserate::summary(&fit).into_iter().chain(sections).chain([String::new()]).chain(notes).collect();
+        Ok((fit, origin, lines))
+    };
+    app.start_task(label, work, |app, (fit, origin, lines)| {
+        forecast(Rc::new(fit), origin).open(app)?;
+        app.push(Page::mode(
+            "The fit · Enter goes on to the forecast",
+            lines.into_iter().map(|line| (String::new(), line)).collect(),
+        ))
+    })
+}
+
+fn forecast(fit: Rc<Fit>, origin: String) -> Form {
+    let (regions, highest) = (&fit.counts.regions, fit.counts.cells[fit.ranking()[0]].region);
+    let blanks = vec![
+        Blank::new("Region", "Which region is the question about?").holding(&regions[highest]).choosing(regions),
+        Blank::new("More than", "The hypothesis is that it has more than how many events next period?"),
+    ];
+    Form::new("Forecast the next period", blanks, move |answers| {
+        let forecast = answers
+            .choice(0)
+            .and_then(|region| fit.forecasts().nth(region))
+            .ok_or_else(|| Error::new("choose a region"))?;
+        let count = forecast.count();
+        answers.remarks.push(format!(
+            "Expect about {:.0} events, and 95 times in 100 between {} and {}.",
+            count.mean, count.low, count.high
+        ));
+        let events = answers.read(1, read_count).ok_or_else(|| Error::new("it needs a number of events"))?;
+        let basis = baserate::basis(&fit, &origin, forecast, events.min(1e9) as u64);
+        answers.note(1, format!("= {} (95% interval {})", basis.mean.reading(), basis.interval.reading()));
+        Ok(fill_in(basis))
+    })
+}
