@@ -31,7 +31,7 @@ pub fn read_open(file: &File, path: &Path, limit: Limit) -> Result<Vec<u8>> {
 
 /// Bytes as text, in whatever encoding they were saved.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    // The detector reads about 10 MB a second past the first letter that is not ASCII, and needs far less than that.
+    // The detector is slow past the first letter that is not ASCII, and needs only a sample.
     let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + 32_768)];
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(sample, sample.len() == bytes.len());

@@ -34,6 +34,7 @@ impl Analyze {
         limits::DRAWS.check(self.draws as usize)?;
         let (model, sampling) =
             (&self.subject.load(context)?.model, Sampling { draws: self.draws as usize, seed: self.seed });
+        limits::DRAWN.check(sampling.draws * model.k())?;
         let (challenge, band) =
             rayon::join(|| Challenge::of(model), || Band::of(&model.tally(), sampling, &AtomicBool::new(false)));
         let band = band.ok_or_else(|| Error::new("the band was cancelled"))?;

@@ -21,6 +21,10 @@ pub enum Model {
     Ranged,
     /// 50 doubted sources, clusters, three half-lives, grades, readings, ranges, words and indicators.
     Full,
+    /// As `Full`, followed by ten revisions or undos for each item.
+    Revised,
+    /// As `Full`, in a single record.
+    Imported,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +40,10 @@ const WORDS: [&str; 16] = [
 ];
 
 impl Shape {
+    fn is_full(self) -> bool {
+        !matches!(self.model, Model::Plain | Model::Ranged)
+    }
+
     pub fn name(self) -> String {
         format!(
             "{} × {}, {}",
@@ -50,15 +58,16 @@ impl Shape {
         let likelihood = |k| {
             let low = rng.random_range(30..50);
             let value = match (self.model, rng.random_range(0..8)) {
-                (Model::Ranged, _) | (Model::Full, 0) => format!("{low}-{}%", low + rng.random_range(5..25)),
-                (Model::Full, 1) => "roughly even chance".to_owned(),
+                (Model::Plain, _) => format!("{:.4}", rng.random_range(0.35..0.65)),
+                (Model::Ranged, _) | (_, 0) => format!("{low}-{}%", low + rng.random_range(5..25)),
+                (_, 1) => "roughly even chance".to_owned(),
                 _ => format!("{:.4}", rng.random_range(0.35..0.65)),
             };
             (format!("H{k}"), Value::from(value))
         };
         let likelihoods: Map<String, Value> = (1..=self.hypotheses).map(likelihood).collect();
         let mut item = json!({"text": format!("{} {n}", text.join(" ")), "date": date(2025, 1, 1) + rng.random_range(0..450).days(), "likelihoods": likelihoods});
-        if self.model == Model::Full {
+        if self.is_full() {
             item["source"] = json!(format!("Source {}", rng.random_range(0..50)));
             item["half_life_days"] = json!([30, 90, 365][n % 3]);
             match rng.random_range(0..20) {
@@ -78,7 +87,7 @@ impl Shape {
         let hypotheses: Vec<Value> = (1..=self.hypotheses).map(|k| json!({"name": format!("H{k}")})).collect();
         let evidence: Vec<Value> = (0..self.items).map(|n| self.item(n, &mut rng)).collect();
         let mut document = json!({"question": "A generated case", "hypotheses": hypotheses, "as_of": "2026-04-01", "evidence": evidence});
-        if self.model == Model::Full {
+        if self.is_full() {
             document["sources"] = (0..50)
                 .map(|n| json!({"name": format!("Source {n}"), "grade": "B", "trust": rng.random_range(0.5..0.99)}))
                 .collect();
@@ -102,19 +111,24 @@ impl Shape {
         )
     }
 
-    /// A case file with a record for every item, and then `revisions` revisions, every third of them undone.
+    /// A case file with a record for every item, unless they were imported.
     ///
     /// The records are written directly, all with the final estimate, since committing each would sync the disk.
-    pub fn write_journal(self, path: &Path, seed: u64, revisions: usize) {
+    pub fn write_journal(self, path: &Path, seed: u64) {
         let incoming =
             document::read(&self.document(seed).to_string(), Syntax::Json, &Reading::on(date(2026, 4, 1))).unwrap();
         let estimate =
             Estimate::of(deciban::inference::Model::new(incoming.case().unwrap(), date(2026, 4, 1)).posterior());
+        let additions = if self.model == Model::Imported {
+            vec![incoming.import("generated.json")]
+        } else {
+            incoming.additions().collect()
+        };
         let mut acts: Vec<Act> = std::iter::once(Act::Open(incoming.frame.clone().into()))
-            .chain(incoming.additions().map(Act::Do))
+            .chain(additions.into_iter().map(Act::Do))
             .collect();
         let mut rng = Rng::seed_from_u64(seed);
-        for n in 0..revisions {
+        for n in 0..if self.model == Model::Revised { self.items * 15 / 2 } else { 0 } {
             let value = Prob::fraction(f64::from(rng.random_range(30..70)) / 100.0).ok();
             acts.push(Act::Do(Change::Revise(
                 ItemId::at(rng.random_range(0..self.items)),

@@ -16,6 +16,8 @@ const SCRIPTS: &[(&str, &str)] = &[
     ("Challenge", "3jjj<PageDown>Glljjljlll1"),
     ("Watch", "4gjjjk<PageDown>G1"),
     ("Sources", "5jjjjkGg1"),
+    ("Panel", "6jlll1"),
+    ("Teach", "7   vv<End>vvv<Left><Home>1"),
     ("Trail", "8kkkkj<PageUp>gG1"),
     ("Typing", "aConvoy seen<Enter>60<Enter>40<Enter>50<Esc>y/depot<Esc>"),
     ("Edits", "G+-+jx<Enter>uUu2<Enter>45%<Enter>u1"),
@@ -23,7 +25,7 @@ const SCRIPTS: &[(&str, &str)] = &[
 ];
 
 /// Milliseconds for each key: handling it, drawing, comparing with the last frame and encoding the difference.
-fn time(driver: &mut Driver, keys: &str, rounds: usize) -> Vec<f64> {
+pub fn time(driver: &mut Driver, keys: &str, rounds: usize) -> Vec<f64> {
     let mut backend = CrosstermBackend::new(std::io::sink());
     let time_one = |event| {
         let (last, start) = (driver.buffer.clone(), Instant::now());
@@ -57,11 +59,10 @@ pub fn run(bench: &Bench) {
         SCRIPTS.iter().map(|(name, _)| *name),
     );
     for shape in bench.shapes() {
-        let path = bench.path("keys.case");
-        shape.write_journal(&path, bench.seed, 0);
-        row(&shape.name(), &path, if shape.items * shape.hypotheses > 100_000 { 3 } else { 10 });
+        row(
+            &shape.name(),
+            &bench.case(shape, "keys.case"),
+            if shape.items * shape.hypotheses > 100_000 { 2 } else { 8 },
+        );
     }
-    let (shape, path) = (Shape { items: 10_000, hypotheses: 8, model: Model::Full }, bench.path("trail.case"));
-    shape.write_journal(&path, bench.seed, 75_000);
-    row(&format!("{}, 100,000 revisions and undos", shape.name()), &path, 10);
 }

@@ -1,15 +1,21 @@
 //! `cargo bench` prints the tables of `docs/performance.md`.
 //!
-//! Words after `--` pick sections by name, and numbers pick sizes. `SEED` picks other generated cases.
+//! Words after `--` pick sections by name, and numbers pick sizes. `HYPOTHESES` picks one number of hypotheses, and
+//! `SEED` other generated cases.
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod baserate;
 mod cases;
+mod commands;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../suite/common/driver.rs"]
 mod driver;
 mod keys;
+#[cfg(target_os = "linux")]
+mod launch;
 mod numpy;
+mod panel;
 mod process;
 
 use std::path::PathBuf;
@@ -31,18 +37,27 @@ impl Bench {
     }
 
     pub fn shapes(&self) -> Vec<Shape> {
-        let kinds = [
-            (2, Model::Plain),
-            (2, Model::Full),
-            (8, Model::Plain),
-            (8, Model::Full),
-            (50, Model::Plain),
-            (50, Model::Full),
-        ];
-        kinds
-            .iter()
-            .flat_map(|&(hypotheses, model)| self.sizes.iter().map(move |&items| Shape { items, hypotheses, model }))
-            .collect()
+        let kinds =
+            [2, 8, 50].into_iter().flat_map(|hypotheses| [(hypotheses, Model::Plain), (hypotheses, Model::Full)]);
+        let kinds = kinds.chain([(8, Model::Imported), (8, Model::Revised)]);
+        let wanted = kinds.filter(|(hypotheses, _)| {
+            std::env::var("HYPOTHESES").map_or(true, |wanted| wanted.parse() == Ok(*hypotheses))
+        });
+        let shapes = wanted
+            .flat_map(|(hypotheses, model)| self.sizes.iter().map(move |&items| Shape { items, hypotheses, model }));
+        shapes.filter(|shape| shape.model != Model::Revised || shape.items <= 10_000).collect()
+    }
+
+    /// A fresh copy of a generated case.
+    pub fn case(&self, shape: Shape, name: &str) -> PathBuf {
+        let original = self.path(&shape.name());
+        if !original.exists() {
+            shape.write_journal(&original, self.seed);
+        }
+        std::fs::copy(original, self.path(name)).unwrap();
+        // Otherwise the first change would pay for syncing the whole copy.
+        std::fs::File::open(self.path(name)).unwrap().sync_all().unwrap();
+        self.path(name)
     }
 }
 
@@ -67,7 +82,15 @@ fn main() {
         seed: std::env::var("SEED").map_or(1, |seed| seed.parse().unwrap()),
     };
     type Section = (&'static str, fn(&Bench));
-    let sections: &[Section] = &[("numpy", numpy::run), ("keys", keys::run)];
+    let sections: &[Section] = &[
+        ("numpy", numpy::run),
+        #[cfg(target_os = "linux")]
+        ("launch", launch::run),
+        ("keys", keys::run),
+        ("panel", panel::run),
+        ("baserate", baserate::run),
+        ("commands", commands::run),
+    ];
     for (_, run) in sections.iter().filter(|(name, _)| everything || arguments.iter().any(|argument| argument == name))
     {
         run(&bench);

@@ -7,15 +7,15 @@ use crate::{Bench, percentile};
 
 pub fn deciban(bench: &Bench, line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_deciban"));
-    command.args(line.split_whitespace()).current_dir(bench.path("")).env("DECIBAN_HOME", bench.path("home"));
+    command.args(line.split(' ')).current_dir(bench.path("")).env("DECIBAN_HOME", bench.path("home"));
     command
 }
 
 /// Milliseconds from start to exit.
 pub fn time(command: &mut Command) -> f64 {
     let start = Instant::now();
-    let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status().unwrap();
-    assert!(status.success(), "{command:?} failed");
+    let output = command.stdout(Stdio::null()).stderr(Stdio::piped()).output().unwrap();
+    assert!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
     start.elapsed().as_secs_f64() * 1e3
 }
 

@@ -161,3 +161,42 @@ mod on_unix {
         assert_eq!((output.status.code(), folder.read("n.case")), (Some(1), before));
     }
 }
+
+/// Written by the first release of format 1. It is never regenerated: a later version adds a file of its own beside it.
+pub const EVERY_RECORD: &str = include_str!("../fixtures/format-1.case");
+
+fn variants<T: serde::de::DeserializeOwned>() -> &'static [&'static str] {
+    match ron::from_str::<T>("Unheard").err().unwrap().code {
+        ron::Error::NoSuchEnumVariant { expected, .. } => expected,
+        other => panic!("{other}"),
+    }
+}
+
+#[test]
+fn the_fixture_has_every_kind_of_record_and_opens_whole() {
+    use deciban::case::{Decision, SourceEdit};
+    let kinds = [
+        variants::<deciban::journal::record::Act>(),
+        variants::<Change>(),
+        variants::<Edit>(),
+        variants::<SourceEdit>(),
+        variants::<Decision>(),
+    ];
+    let words: Vec<&str> = EVERY_RECORD.split(|c: char| !c.is_alphabetic()).collect();
+    assert_eq!(kinds.concat().into_iter().filter(|kind| !words.contains(kind)).collect::<Vec<_>>(), [""; 0]);
+
+    let folder = Folder::new();
+    folder.write("n.case", EVERY_RECORD);
+    let history = Journal::open(&folder.path("n.case")).unwrap().into_history();
+    assert_eq!(history.len(), EVERY_RECORD.lines().count());
+    for entry in history.entries() {
+        assert_within(
+            1e-9,
+            &history.model_at(entry.n).unwrap().posterior().probabilities(),
+            &entry.after().unwrap().probabilities(),
+        );
+    }
+    folder.ok("export n.case -o n.ron");
+    insta::assert_snapshot!("format_1", folder.read("n.ron") + &folder.ok("panel show n.case"));
+    folder.ok("undo n.case");
+}

@@ -1,7 +1,5 @@
 //! Spreadsheets, as people save and type them.
 
-use std::io::Write;
-
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
 use serde_json::{Value, json};
 
@@ -199,20 +197,8 @@ fn an_open_document_sheet_is_read() {
         format!("{date}{}{}{}", text("x"), share(0.8), share(0.4)),
     ];
     let rows = rows.map(|row| format!("<table:table-row>{row}</table:table-row>")).concat();
-    let content = format!(
-        "<office:document-content><office:body><office:spreadsheet><table:table table:name=\"S\">{rows}</table:table></office:spreadsheet></office:body></office:document-content>"
-    );
     let folder = Folder::new();
-    let mut archive = zip::ZipWriter::new(std::fs::File::create(folder.path("o.ods")).unwrap());
-    for (name, content) in [
-        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
-        ("META-INF/manifest.xml", "<manifest:manifest/>"),
-        ("content.xml", &content),
-    ] {
-        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-        archive.write_all(content.as_bytes()).unwrap();
-    }
-    archive.finish().unwrap();
+    crate::limits::write_ods(&folder, "o.ods", &rows);
     assert_says(&folder.ok("show o.ods --steps"), &["2026-03-02", "66.7%"]);
 }
 

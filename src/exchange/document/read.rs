@@ -17,6 +17,9 @@ use crate::text::quote;
 use crate::{Error, Result, limits, refuse};
 
 pub fn read(text: &str, syntax: Syntax, reading: &Reading) -> Result<Incoming> {
+    // What parsing would build is sized up before any of it is.
+    limits::OBJECTS.check(memchr::memchr2_iter(b'{', b'(', text.as_bytes()).count())?;
+    limits::VALUES.check(memchr::memchr_iter(b',', text.as_bytes()).count())?;
     let document: shape::Case = syntax.parse(text)?;
     limits::ITEMS.check(document.evidence.len())?;
     let frame = frame(&document, reading)?;

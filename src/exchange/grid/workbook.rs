@@ -4,20 +4,9 @@ use std::io::Cursor;
 
 use calamine::{Data, Ods, Reader, SheetType, SheetVisible, Xlsx};
 
+use super::unpacked::{check_repeats, check_size, unreadable};
 use super::{Grid, Stretch};
-use crate::{Error, Result, limits};
-
-fn unreadable(cause: impl std::fmt::Display) -> Error {
-    Error::new(format!("it cannot be read as a workbook ({cause})"))
-        .fix("save it again, without a password, as .xlsx, .ods or .csv")
-}
-
-/// Refuses a workbook that would unpack to too much, before any of it is unpacked.
-fn check_size(bytes: &[u8]) -> Result<()> {
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
-    let sizes = (0..archive.len()).map(|index| archive.by_index_raw(index).map(|file| file.size()).map_err(unreadable));
-    limits::WORKBOOK.check(sizes.collect::<Result<Vec<u64>>>()?.into_iter().fold(0u64, u64::saturating_add) as usize)
-}
+use crate::{Result, limits};
 
 /// Fifteen digits are all that a spreadsheet shows, and all that survive arithmetic on its numbers.
 pub fn digits(number: f64) -> String {
@@ -109,7 +98,7 @@ pub fn read_xlsx(bytes: &[u8]) -> Result<Vec<Grid>> {
 
 /// A percent-formatted cell arrives as its fraction.
 pub fn read_ods(bytes: &[u8]) -> Result<Vec<Grid>> {
-    check_size(bytes)?;
+    check_size(bytes).and_then(|()| check_repeats(bytes))?;
     let mut workbook = Ods::new(Cursor::new(bytes)).map_err(unreadable)?;
     let sheets = workbook.sheets_metadata().to_vec();
     let read = |sheet: &calamine::Sheet| {

@@ -1,0 +1,233 @@
+//! Random input, from fixed seeds. `ROUNDS=100 cargo test fuzz` runs a hundred times as much, and `SEED` picks other input.
+
+use std::process::Stdio;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use deciban::analysis::baserate::phrase;
+use deciban::case::{Days, Grade, Prob, Ratio, Scale, read_date};
+use deciban::exchange::{CountsFile, Incoming, Reading, export, returns};
+use deciban::inference::Model;
+use deciban::journal::{Audit, Hash, Journal};
+use deciban::report::{brief, trail};
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus as Rng;
+
+use crate::common::driver::events;
+use crate::common::*;
+use crate::journal::EVERY_RECORD;
+
+fn setting(name: &str) -> usize {
+    std::env::var(name).map_or(1, |value| value.parse().unwrap())
+}
+
+/// A generator for each round, so that a failing one can be found by its number.
+fn rounds(quick: usize) -> impl Iterator<Item = Rng> {
+    (0..quick * setting("ROUNDS")).map(|round| Rng::seed_from_u64((setting("SEED") << 32 | round) as u64))
+}
+
+fn pick<'a>(rng: &mut Rng, options: &'a str) -> &'a str {
+    options.split('¦').collect::<Vec<_>>().choose(rng).unwrap()
+}
+
+const PIECES: &str = "0¦1¦5¦80¦100¦999¦000¦2026¦1e308¦1e-320¦18446744073709551616¦.¦,¦%¦-¦–¦+¦:¦/¦ ¦..¦=¦(¦)¦ in ¦ out of ¦ to ¦ times ¦ years¦never¦million¦likely¦dB¦e¦March¦T¦B¦nan¦inf¦８¦٣¦é¦İ¦休¦\u{301}¦\0¦\n¦\"¦yes, hit ¦, false alarm ";
+
+fn text(rng: &mut Rng) -> String {
+    (0..rng.random_range(1..7)).map(|_| pick(rng, PIECES)).collect()
+}
+
+#[test]
+fn typed_values_are_refused_or_mean_the_same_when_written_back() {
+    for mut rng in rounds(20_000) {
+        let (typed, scale) = (text(&mut rng), Scale::standard());
+        if let Ok(prob) = Prob::parse(&typed, scale) {
+            assert!(0.0 <= prob.low() && prob.low() <= prob.high() && prob.high() <= 1.0, "{typed}");
+            assert_eq!(ron::from_str::<Prob>(&ron::to_string(&prob).unwrap()).unwrap(), prob);
+            assert!(Prob::parse(&prob.portable(), scale).is_ok_and(|again| again.means(&prob)), "{typed}");
+        }
+        assert!(
+            Ratio::parse(&typed).map_or(true, |ratio| ratio.value().is_finite() && ratio.value() >= 0.0),
+            "{typed}"
+        );
+        assert!(
+            read_date(&typed, TODAY).map_or(true, |date| read_date(&date.to_string(), TODAY) == Ok(date)),
+            "{typed}"
+        );
+        assert!(Days::parse(&typed).map_or(true, |days| days.rate().is_finite()), "{typed}");
+        assert!(Grade::parse(&typed).map_or(true, |grade| Grade::parse(&grade.to_string()) == Ok(grade)), "{typed}");
+        assert!(
+            deciban::case::Reading::parse(&typed, scale).map_or(true, |reading| reading.hit.mid() <= 1.0),
+            "{typed}"
+        );
+        if let Ok(basis) =
+            phrase::derive(&format!("{typed} in {}", text(&mut rng)), pick(&mut rng, "¦2¦6 months"), TODAY)
+        {
+            assert!(
+                basis.mean.mid() > 0.0 && basis.mean.mid() < 1.0 && basis.interval.low() <= basis.interval.high(),
+                "{typed}"
+            );
+        }
+    }
+}
+
+fn assert_is_a_distribution(model: &Model) {
+    assert_near(model.posterior().probabilities().iter().sum(), 1.0);
+}
+
+/// The chain is made good again after each mutation, as anyone could, so that the records' own parser is reached.
+#[test]
+fn a_mangled_journal_is_refused_or_usable() {
+    let folder = Folder::new();
+    for mut rng in rounds(150) {
+        let mut bodies: Vec<String> =
+            EVERY_RECORD.lines().map(|line| line.rsplit_once(",hash:").unwrap().0.to_owned()).collect();
+        let index = rng.random_range(0..bodies.len());
+        let mut tokens: Vec<&str> = bodies[index].split_inclusive([',', ':', '(', '[', ')', ']']).collect();
+        let (at, other) = (rng.random_range(0..tokens.len()), *tokens.choose(&mut rng).unwrap());
+        let number = format!(
+            "{}{}",
+            pick(&mut rng, "0¦1¦2¦3¦7¦99¦4294967295¦-1¦NaN¦None¦\"0\"¦\"1\"¦\"0001-01-01\"¦\"9999-12-31\"¦[]"),
+            tokens[at].chars().last().unwrap()
+        );
+        tokens[at] = [&number, &number, &number, other, ""].choose(&mut rng).unwrap();
+        bodies[index] = tokens.concat();
+        let mut hash = None;
+        let seal = |body: &String| format!("{body},hash:\"{}\")\n", hash.insert(Hash::of(hash, body.as_bytes())));
+        folder.write("m.case", bodies.iter().map(seal).collect::<String>());
+
+        let Ok(Audit { history, .. }) = Audit::of(&folder.path("m.case")) else { continue };
+        assert!(history.len() >= index, "a record before the mangled one was lost");
+        assert!(history.entries().iter().all(|entry| !trail::summary(&history, entry).contains("NaN")));
+        let model = Model::new(history.case().clone(), history.case().as_of(TODAY));
+        assert_is_a_distribution(&model);
+        if model.check().is_ok() && rng.random_bool(0.1) {
+            let _ = brief::render(&model, Some(&history), "b.md".as_ref(), &AtomicBool::new(false));
+            export::export(&model, "d.json".as_ref()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_jumbled_sheet_is_refused_or_usable() {
+    const LAYOUTS: [&str; 4] = [
+        "Date¦Evidence¦Source¦P(E|Attack)¦P(E|No attack)",
+        "Assessor¦Round¦Item¦P(E|H)¦P(E|¬H)",
+        "Name¦Prior [Attack]¦E1 [Attack]¦E1 [No attack]",
+        "Region¦Period¦Count¦Population¦Neighbours",
+    ];
+    const HEADINGS: &str = "¦Evidence¦Attack¦No attack¦P(E|¦P(E|~A)¦LR(Attack)¦Otherwise¦Credibility¦Grade¦Outcome¦Readings¦ID¦Posterior¦Expected¦Deadline¦not ¦é";
+    const CELLS: &str =
+        "¦¦1¦2¦2¦80¦40%¦40%¦0.5¦0¦Prior¦Total¦New¦E1¦E2¦CC¦I¦--¦High¦absent¦2026-03-02¦03/04/2026¦46095¦A¦B¦A;B¦\"";
+    let folder = Folder::with_items();
+    let main = Model::new(Journal::open(&folder.path("n.case")).unwrap().case().clone(), TODAY);
+    for mut rng in rounds(1500) {
+        let layout: Vec<&str> = LAYOUTS.choose(&mut rng).unwrap().split('¦').collect();
+        let header: Vec<&str> =
+            layout.iter().map(|&usual| if rng.random_bool(0.2) { pick(&mut rng, HEADINGS) } else { usual }).collect();
+        let mut lines = vec![header.join(",")];
+        for _ in 0..rng.random_range(0..5) {
+            let width = if rng.random_bool(0.9) { layout.len() } else { rng.random_range(0..8) };
+            let cell = |_| if rng.random_bool(0.05) { text(&mut rng) } else { pick(&mut rng, CELLS).to_owned() };
+            let line = (0..width).map(cell).collect::<Vec<_>>().join(",");
+            lines.insert(usize::from(rng.random_bool(0.95)), line);
+        }
+        folder.write("s.csv", lines.join("\n"));
+        let (path, reading) = (folder.path("s.csv"), Reading::on(TODAY));
+        for target in [None, Some(main.case().frame())] {
+            if let Ok(incoming) = Incoming::read(&path, &Reading { target, ..reading }) {
+                assert_is_a_distribution(&Model::new(incoming.case().unwrap(), TODAY));
+            }
+        }
+        main.case().with(returns::gather(&main, [(path.as_path(), false)].into_iter(), None, &reading).0).unwrap();
+        if let Ok(file) = CountsFile::read(&path, &[], &Default::default()) {
+            assert!(file.counts.cells.iter().all(|cell| cell.expected > 0.0 && cell.count >= 0.0));
+        }
+    }
+}
+
+/// No key is a slash, so no typed path can leave the folder that the test runs in.
+const KEYS: &str = "<Enter>¦<Enter>¦<Enter>¦<Enter>¦<Esc>¦<Esc>y¦<Esc>y¦<Tab>¦<Shift-Tab>¦<Up>¦<Down>¦<Left>¦<Right>¦<PageUp>¦<PageDown>¦<Home>¦<End>¦\
+<Backspace>¦<Delete>¦<Ctrl-T>¦<Ctrl-R>¦<Ctrl-B>¦<Ctrl-U>¦<Ctrl-W>¦<F2>¦ ¦+¦-¦?¦:¦1¦2¦3¦4¦5¦6¦7¦8¦0<Enter>¦50<Enter>¦20-60<Enter>¦100<Enter>¦E2<Enter>¦休¦\
+a¦a¦b¦c¦d¦e¦f¦g¦h¦i¦j¦k¦l¦m¦n¦p¦q¦r¦s¦t¦u¦v¦w¦x¦y¦A¦B¦E¦G¦H¦I¦L¦N¦O¦P¦R¦S¦T¦U¦W¦X¦:retire<Enter>¦ax<Enter>70<Enter>30<Enter>10<Enter>";
+
+#[test]
+#[ignore = "run by random_use_of_the_workbench_leaves_a_sound_case, in a folder of its own"]
+fn workbench_under_random_events() {
+    let folder = Folder::new();
+    folder.write("home/settings.ron", r#"(keys: {"find": ["F2"]})"#);
+    for (round, mut rng) in rounds(6).enumerate() {
+        println!("round {round}");
+        let path = folder.path(&format!("{round}.case"));
+        let mut records: Vec<&str> = EVERY_RECORD.split_inclusive('\n').collect();
+        records.truncate(rng.random_range(1..2 * records.len()));
+        std::fs::write(&path, records.concat()).unwrap();
+        let mut driver = Driver::file(&path);
+        for _ in 0..400 {
+            let kind = *[
+                MouseEventKind::Down(MouseButton::Left),
+                MouseEventKind::Down(MouseButton::Left),
+                MouseEventKind::ScrollDown,
+                MouseEventKind::ScrollUp,
+            ]
+            .choose(&mut rng)
+            .unwrap();
+            let (column, row) = (rng.random_range(0..100), rng.random_range(0..30));
+            match rng.random_range(0..40) {
+                0 => drop(driver.resize(rng.random_range(0..200), rng.random_range(0..60))),
+                1 => driver.app.handle(Event::Paste(text(&mut rng).replace('/', ""))),
+                2..6 => {
+                    driver.app.handle(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }))
+                }
+                _ => events(pick(&mut rng, KEYS)).into_iter().for_each(|event| driver.app.handle(event)),
+            }
+            assert!(!driver.screen().contains("NaN"), "{}", driver.screen());
+        }
+        assert_eq!(folder.json(&format!("verify {round}.case"))["sound"], true);
+        folder.ok(&format!("show {round}.case"));
+    }
+}
+
+#[test]
+fn random_use_of_the_workbench_leaves_a_sound_case() {
+    let folder = Folder::new();
+    let output = folder
+        .command(std::env::current_exe().unwrap().to_str().unwrap())
+        .args(["--ignored", "workbench_under_random_events"])
+        .output()
+        .unwrap();
+    assert_says(&String::from_utf8_lossy(&output.stdout), &["1 passed"]);
+}
+
+#[test]
+fn a_writer_killed_at_any_moment_loses_nothing_that_it_acknowledged() {
+    let folder = Folder::with_case();
+    let (mut usual, mut counts) = (0.0, [0; 2]);
+    for (round, mut rng) in rounds(40).enumerate() {
+        let rows = if round % 10 == 9 { 20 } else { 1 };
+        folder.write("s.csv", format!("Evidence,P(E|H),P(E|~H)\n{}", format!("kill-{round},50%,50%\n").repeat(rows)));
+        let line = if rows > 1 {
+            "import n.case s.csv".to_owned()
+        } else {
+            format!("add n.case kill-{round} -l Attack=50% --otherwise 50%")
+        };
+        // One that is left to finish shows how long a writer lives just now.
+        if round % 20 == 0 {
+            let start = Instant::now();
+            folder.ok("add n.case timing");
+            usual = start.elapsed().as_secs_f64();
+        }
+        let mut writer =
+            folder.command(PROGRAM).args(words(&line)).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        std::thread::sleep(std::time::Duration::from_secs_f64(usual * rng.random_range(0.3..1.3)));
+        writer.kill().unwrap();
+        let output = writer.wait_with_output().unwrap();
+
+        let journal = Journal::open(&folder.path("n.case")).unwrap();
+        let kept = journal.case().items().filter(|(_, item)| item.text.starts_with("kill-")).count() - counts[0];
+        assert!(kept == rows || (kept == 0 && output.stdout.is_empty()), "round {round} kept {kept} of {rows}");
+        counts = [counts[0] + kept, counts[1] + usize::from(!output.status.success())];
+    }
+    println!("{} writers were killed before they had finished", counts[1]);
+}
