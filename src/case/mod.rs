@@ -1,6 +1,7 @@
 //! A case: its question and hypotheses, its evidence, and the changes that can be made to it.
 
 mod alternative;
+mod apply;
 mod basis;
 mod chance;
 mod change;
@@ -12,6 +13,7 @@ mod item;
 mod milestones;
 mod panel;
 mod scale;
+mod shelf;
 mod source;
 mod typed;
 
@@ -19,9 +21,10 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 
+pub use apply::{Delta, ItemDelta};
 pub use basis::Basis;
 pub use chance::{Chance, decibels, magnitude, points, round_to};
-pub use change::{Change, Delta, ItemDelta};
+pub use change::Change;
 pub use field::Field;
 pub use frame::{Frame, Wording};
 pub use hypotheses::{HypId, Hypotheses, Hypothesis, Role, Thresholds};
@@ -32,25 +35,25 @@ pub use scale::{Scale, WordBand, strength};
 pub use source::{Source, SourceEdit};
 pub use typed::*;
 
+use self::shelf::Shelf;
 use crate::{Error, Result};
 
-/// Copies share their parts, so a past state or a what-if costs one pointer an item.
+/// Copies share their parts, so a past state or a what-if costs next to nothing.
 #[derive(Clone, Debug)]
 pub struct Case {
     frame: Arc<Frame>,
-    /// An undone item leaves a gap: its number is never given to another.
-    items: Vec<Option<Arc<Item>>>,
+    items: Shelf,
 }
 
 impl Case {
     pub fn new(frame: Frame) -> Result<Self> {
         frame.check()?;
-        Ok(Self { frame: Arc::new(frame), items: Vec::new() })
+        Ok(Self { frame: Arc::new(frame), items: Shelf::default() })
     }
 
     /// From items that have already passed [`Item::check`].
     pub fn of_checked(frame: Frame, items: impl Iterator<Item = Arc<Item>>) -> Result<Self> {
-        let case = Self { items: items.map(Some).collect(), ..Self::new(frame)? };
+        let case = Self { items: items.collect(), ..Self::new(frame)? };
         crate::limits::check_size(case.items.len(), case.hypotheses().0.len()).map(|()| case)
     }
 
@@ -64,16 +67,21 @@ impl Case {
 
     /// Every item, retracted or not, in order of entry.
     pub fn items(&self) -> impl DoubleEndedIterator<Item = (ItemId, &Item)> {
-        self.items.iter().enumerate().filter_map(|(index, item)| Some((ItemId::at(index), &**item.as_ref()?)))
+        (0..self.items.len()).map(ItemId::at).filter_map(|id| Some((id, self.get(id)?)))
     }
 
     pub fn get(&self, id: ItemId) -> Option<&Item> {
-        self.items.get(id.index())?.as_deref()
+        self.items.get(id).map(|item| &**item)
     }
 
     /// An item as it is held, for putting into another state of the same case.
     pub fn shared(&self, id: ItemId) -> Option<Arc<Item>> {
-        self.items.get(id.index())?.clone()
+        self.items.get(id).cloned()
+    }
+
+    /// The ids at which another state of the same case holds something else, found without looking at the rest.
+    pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = ItemId> {
+        self.items.differences(&other.items)
     }
 
     /// The same items in a frame from another state of the same case.

@@ -86,6 +86,9 @@ pub fn launch(context: &Context, prepare: impl FnOnce(&mut App) -> Result<()>) -
         refuse!("the workbench needs a terminal"; "for scripts, see `deciban show` and `deciban --help`");
     }
     super::waiting::end();
+    // Huge pages speed up reading a large case. From here on, they would only round up each thread's memory by 2 MB.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::disable_transparent_huge_pages(true);
     let ran = tui::run(&mut app);
     output::notes(app.parting_notes());
     std::mem::forget(app);

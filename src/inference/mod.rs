@@ -3,6 +3,7 @@
 mod belief;
 mod log;
 mod model;
+mod rows;
 pub mod stages;
 mod tally;
 mod walk;

@@ -1,17 +1,15 @@
 //! A case made ready for evaluation: its counted items in order, each through the first two stages.
 
-use std::sync::Arc;
-
 use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashMapExt};
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use jiff::civil::Date;
-use rayon::prelude::*;
 
-use super::stages::{self, Observation, Trust};
+use super::rows::{Facts, Rows};
+use super::stages::{self, Trust};
 use super::walk::Sums;
 use super::{Belief, Tally, Walk};
-use crate::case::{Case, HypId, Item, ItemId, Name, Outcome, Source, day_number};
+use crate::case::{Case, HypId, Item, ItemId, Name, Source, day_number};
 use crate::text::list;
 use crate::{Result, refuse};
 
@@ -58,31 +56,9 @@ pub(super) struct Cell {
     pub rate: f64,
 }
 
-/// What the model needs of an item, besides its row.
-#[derive(Clone, Copy)]
-struct Facts<'a> {
-    date: Date,
-    /// Without the step's index, which is not known yet.
-    standing: Standing,
-    credibility: f64,
-    rate: f64,
-    source: Option<&'a Name>,
-    cluster: Option<&'a Name>,
-}
-
-/// Numbers names in the order that they are met.
-#[derive(Default)]
-struct Names<'a>(IndexSet<&'a Name, RandomState>);
-
-impl<'a> Names<'a> {
-    fn number(&mut self, name: Option<&'a Name>) -> Option<u32> {
-        Some(self.0.insert_full(name?).0 as u32)
-    }
-}
-
 #[derive(Debug)]
 pub struct Model {
-    case: Arc<Case>,
+    case: Case,
     as_of: Date,
     active: Vec<HypId>,
     prior: Vec<f64>,
@@ -93,8 +69,7 @@ pub struct Model {
     /// Includes the items dated later, which come last.
     pub(super) steps: Vec<Step>,
     counted: usize,
-    /// A row of logarithms for each item, in order of entry.
-    logs: Vec<f64>,
+    rows: Rows,
     voices: Vec<Voice>,
     voice_index: HashMap<Name, usize>,
     pub(super) groups: Vec<Trust>,
@@ -109,15 +84,17 @@ pub struct Model {
 /// Supports closer than this are a tie, which the earlier item wins.
 pub(super) const TIE: f64 = 1e-12;
 
-/// Below this many likelihoods, a second thread costs more than it saves.
-const PARALLEL_FROM: usize = 200_000;
-
 impl Model {
     pub fn new(case: Case, as_of: Date) -> Self {
+        Self::near(case, as_of, None)
+    }
+
+    /// The same as [`Self::new`], and quicker if `nearby` is of a state that differs in a few items.
+    pub fn near(case: Case, as_of: Date, nearby: Option<&Self>) -> Self {
         let active: Vec<HypId> = case.hypotheses().active().collect();
         let prior = case.hypotheses().prior();
         let prior_belief = Belief::from_weights(prior.iter().copied()).unwrap_or_else(|| Belief::even(prior.len()));
-        let case = Arc::new(case);
+        let rows = Rows::of(&case, &active, &prior, nearby.map(|model| (&model.case, &model.rows)));
         let mut model = Self {
             case: case.clone(),
             as_of,
@@ -129,7 +106,7 @@ impl Model {
             standings: vec![Standing::Retracted; case.next_id().index()],
             steps: Vec::new(),
             counted: 0,
-            logs: Vec::new(),
+            rows: Rows::default(),
             voices: Vec::new(),
             voice_index: HashMap::new(),
             groups: vec![Trust::FULL],
@@ -138,8 +115,8 @@ impl Model {
             checkpoints: Vec::new(),
             stride: 0,
         };
-        let facts = model.weigh(&case);
-        model.arrange(&case, &facts);
+        model.arrange(&rows);
+        model.rows = rows;
         model.stride = (4 * model.cells.len()).max(256);
         model.checkpoints = Sums::checkpoints(&model);
         let posterior = model.walk().at(model.counted, as_of);
@@ -147,39 +124,8 @@ impl Model {
         model
     }
 
-    /// Fills in the rows. Items are visited once, in the order that they lie in memory, which is several times faster
-    /// than by date; all that the later passes need is copied out.
-    fn weigh<'a>(&mut self, case: &'a Case) -> Vec<Option<Facts<'a>>> {
-        let (frame, active, prior, as_of) = (case.frame(), &self.active, &self.prior, self.as_of);
-        let weigh = |(index, row): (usize, &mut [f64])| {
-            let item = case.get(ItemId::at(index))?;
-            let (source, cluster, rate) =
-                (item.source.as_ref(), item.cluster.as_ref(), stages::ageing_rate(item, frame));
-            let mut facts =
-                Facts { date: item.date, standing: Standing::Retracted, credibility: 1.0, rate, source, cluster };
-            facts.standing = match () {
-                () if item.retracted => Standing::Retracted,
-                () if !stages::stated(item, active, row) => Standing::Unassessed,
-                () if item.outcome == Outcome::Pending => Standing::Pending,
-                () => {
-                    facts.credibility = stages::credibility(item, source.map(|name| frame.source(name)), frame);
-                    Observation::of(item).apply(row);
-                    stages::discount(row, facts.credibility, prior);
-                    stages::take_logs(row);
-                    if item.date > as_of { Standing::Later } else { Standing::Counted(0) }
-                }
-            };
-            Some(facts)
-        };
-        self.logs = vec![0.0; self.standings.len() * active.len()];
-        match self.logs.len() {
-            ..PARALLEL_FROM => self.logs.chunks_mut(active.len()).enumerate().map(weigh).collect(),
-            _ => self.logs.par_chunks_mut(active.len()).enumerate().map(weigh).collect(),
-        }
-    }
-
     /// Makes a step of each item that can count, in order of date, and finds its source, cluster and cell.
-    fn arrange<'a>(&mut self, case: &'a Case, facts: &[Option<Facts<'a>>]) {
+    fn arrange(&mut self, Rows { facts, names, .. }: &Rows) {
         let sort_key = |(index, facts): (usize, &Option<Facts>)| {
             let date = facts.as_ref()?.date;
             Some(
@@ -193,28 +139,27 @@ impl Model {
         order.sort_unstable();
         self.listing = order.into_iter().map(|key| ItemId::at(key as u32 as usize)).collect();
 
-        let (mut sources, mut clusters) = (Names::default(), Names::default());
-        let named = |facts: &Option<Facts<'a>>| {
-            facts.as_ref().map_or([None; 2], |facts| [sources.number(facts.source), clusters.number(facts.cluster)])
-        };
-        let named: Vec<[Option<u32>; 2]> = facts.iter().map(named).collect();
-        let (mut voices, mut bests) = (vec![None; sources.0.len()], vec![None; clusters.0.len()]);
+        let (mut voices, mut clusters) = (vec![None; names.len()], vec![None; names.len()]);
+        for number in facts.iter().flatten().filter_map(|facts| facts.cluster) {
+            let name = &names[number as usize];
+            clusters[number as usize]
+                .get_or_insert_with(|| self.clusters.insert_full(name.clone(), self.case.frame().overlap(name)).0);
+        }
+        let mut bests = vec![None; self.clusters.len()];
         let mut cells: HashMap<(usize, u64), usize> = HashMap::new();
         self.steps.reserve(self.listing.len());
         for id in self.listing.clone() {
-            let (index, Some(Facts { date, standing, credibility, rate, .. })) = (self.steps.len(), facts[id.index()])
-            else {
+            let Some(Facts { date, left_out, credibility, rate, source, cluster }) = facts[id.index()] else {
                 continue;
             };
-            let [source, cluster] = named[id.index()];
+            let index = self.steps.len();
             self.standings[id.index()] =
-                if let Standing::Counted(_) = standing { Standing::Counted(index) } else { standing };
-            if !matches!(standing, Standing::Counted(_) | Standing::Later) {
+                left_out.unwrap_or(if date > self.as_of { Standing::Later } else { Standing::Counted(index) });
+            if left_out.is_some() {
                 continue;
             }
-            let voice = source.map(|source| {
-                *voices[source as usize].get_or_insert_with(|| self.voice_for(sources.0[source as usize]))
-            });
+            let voice = source
+                .map(|number| *voices[number as usize].get_or_insert_with(|| self.voice_for(&names[number as usize])));
             let group = voice.map_or(0, |voice| self.voices[voice].group);
             let same_cell =
                 self.steps.last().map(|last| last.cell).filter(|&cell| self.cells[cell] == Cell { group, rate });
@@ -224,7 +169,8 @@ impl Model {
                     self.cells.len() - 1
                 })
             });
-            let (support, cluster) = (credibility * self.groups[group].honest, cluster.map(|cluster| cluster as usize));
+            let (support, cluster) =
+                (credibility * self.groups[group].honest, cluster.and_then(|number| clusters[number as usize]));
             let day =
                 self.steps.last().filter(|last| last.date == date).map_or_else(|| day_number(date), |last| last.day);
             let mut step =
@@ -236,9 +182,11 @@ impl Model {
             self.steps.push(step);
             self.counted += usize::from(date <= self.as_of);
         }
-        self.clusters = clusters.0.into_iter().map(|name| (name.clone(), case.frame().overlap(name))).collect();
         // Sources with nothing counted yet are listed too.
-        for name in sources.0.into_iter().chain(case.frame().sources.keys()) {
+        for number in facts.iter().flatten().filter_map(|facts| facts.source) {
+            voices[number as usize].get_or_insert_with(|| self.voice_for(&names[number as usize]));
+        }
+        for name in self.case.frame().sources.clone().keys() {
             self.voice_for(name);
         }
     }
@@ -263,7 +211,7 @@ impl Model {
 
     /// Refuses a case that leaves every hypothesis impossible, now or at any step.
     pub fn check(&self) -> Result<()> {
-        if !self.logs.contains(&f64::NEG_INFINITY) {
+        if !self.rows.logs.contains(&f64::NEG_INFINITY) {
             return Ok(());
         }
         let mut walk = self.walk();
@@ -360,7 +308,7 @@ impl Model {
 
     /// A step's logarithms after stage 2, with the largest at 0.
     pub fn row(&self, step: usize) -> &[f64] {
-        &self.logs[self.steps[step].id.index() * self.k()..][..self.k()]
+        &self.rows.logs[self.steps[step].id.index() * self.k()..][..self.k()]
     }
 
     pub fn voices(&self) -> &[Voice] {

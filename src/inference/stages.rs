@@ -2,6 +2,7 @@
 
 use super::log::{Log, add_exp, sum_exp};
 use crate::case::{Frame, Grade, HypId, Item, Outcome, Prob, Reading, Source};
+use crate::limits;
 
 /// Fills `row` with the typed point values. False if one was left blank.
 pub fn stated(item: &Item, active: &[HypId], row: &mut [f64]) -> bool {
@@ -93,17 +94,31 @@ impl Trust {
     pub const FULL: Self = Self { honest: 1.0, pushes: None };
 
     /// Turns the product over a source's items into what the source contributes.
-    pub fn mix(self, product: &mut [Log], log_prior: &[f64]) {
+    pub fn mix(self, product: &mut [Log], prior: &[f64]) {
         if self.honest == 0.0 {
-            product.fill(Log::default());
-        } else if self.honest < 1.0 {
-            let story = match self.pushes {
-                Some(pushed) => product[pushed].ln(),
-                None => sum_exp(product.iter().zip(log_prior).map(|(l, p)| l.ln() + p)),
-            };
-            let (honest, story) = (self.honest.ln(), (-self.honest).ln_1p() + story);
-            product.iter_mut().for_each(|l| *l = Log::new(add_exp(honest + l.ln(), story)));
+            return product.fill(Log::default());
         }
+        if self.honest == 1.0 || product.iter().all(|l| *l == Log::default()) {
+            return;
+        }
+        let top = product.iter().fold(f64::MIN, |top, l| top.max(l.ln()));
+        let mut shares = [0.0; limits::HYPOTHESES.most];
+        shares.iter_mut().zip(&*product).for_each(|(share, l)| *share = (l.ln() - top).exp());
+        let story = (1.0 - self.honest)
+            * self.pushes.map_or_else(|| shares.iter().zip(prior).map(|(l, p)| l * p).sum(), |pushed| shares[pushed]);
+        if story > 1e-280 {
+            return product
+                .iter_mut()
+                .zip(shares)
+                .for_each(|(l, share)| *l = Log::new(top + (self.honest * share + story).ln()));
+        }
+        // A story too unlikely to hold as a plain number takes the slower way, in logarithms throughout.
+        let story = self.pushes.map_or_else(
+            || sum_exp(product.iter().zip(prior).map(|(l, p)| l.ln() + p.ln())),
+            |pushed| product[pushed].ln(),
+        );
+        let (honest, story) = (self.honest.ln(), (-self.honest).ln_1p() + story);
+        product.iter_mut().for_each(|l| *l = Log::new(add_exp(honest + l.ln(), story)));
     }
 
     /// The most by which the source can multiply the odds on hypothesis `k`, or `None` if there is no cap.

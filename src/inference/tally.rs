@@ -59,7 +59,7 @@ impl<'t, 'a> Variation<'t, 'a> {
         // A fixed order of additions gives the same last digit on every run.
         products.sort_unstable_by_key(|(group, _)| *group);
         for (group, mut product) in products {
-            model.groups[group].mix(&mut product, model.prior_belief().logs());
+            model.groups[group].mix(&mut product, model.prior());
             for ((sum, new), &old) in total.iter_mut().zip(product).zip(&self.tally.mixed[group * k..]) {
                 *sum -= old;
                 *sum += new;
@@ -80,7 +80,7 @@ impl<'a> Tally<'a> {
         let mut mixed = products.clone();
         let mut total: Vec<Log> = log_prior.iter().map(|&ln| Log::new(ln)).collect();
         for (product, trust) in mixed.chunks_mut(model.k()).zip(&model.groups) {
-            trust.mix(product, log_prior);
+            trust.mix(product, model.prior());
             total.iter_mut().zip(product).for_each(|(sum, factor)| *sum += *factor);
         }
         let (mut members, mut best) = (vec![Vec::new(); model.clusters().len()], vec![None; model.clusters().len()]);
@@ -175,7 +175,7 @@ impl<'a> Tally<'a> {
                 .zip(model.row(step))
                 .for_each(|(sum, &ln)| *sum += Log::new(ln).aged(age).shared(overlap));
         }
-        Trust { honest, ..model.voices()[voice].trust }.mix(&mut product, model.prior_belief().logs());
+        Trust { honest, ..model.voices()[voice].trust }.mix(&mut product, model.prior());
         variation.product(0).iter_mut().zip(product).for_each(|(sum, mixed)| *sum += mixed);
         variation.belief()
     }

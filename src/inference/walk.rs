@@ -104,7 +104,7 @@ impl<'a> Walk<'a> {
         let log_prior = self.model.prior_belief().logs();
         let mut logs = log_prior.to_vec();
         for (product, trust) in self.products(count, day).chunks_mut(self.model.k()).zip(&self.model.groups) {
-            trust.mix(product, log_prior);
+            trust.mix(product, self.model.prior());
             logs.iter_mut().zip(product).for_each(|(ln, factor)| *ln += factor.ln());
         }
         Belief::from_logs(logs)

@@ -1,6 +1,6 @@
 //! Reading as much of a case file as is sound.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
@@ -14,13 +14,13 @@ use crate::{Error, Result, files};
 
 /// Replays links onto a history. Stops at the first that cannot be applied, and says why.
 pub(super) fn extend(history: &mut History, links: &[Link]) -> Result<Option<Error>> {
-    let read = |link: &Link| Record::read(link.line);
-    // Batches keep few parsed records in memory at a time.
-    for batch in links.chunks(4 * PARALLEL_FROM) {
-        let records: Vec<Result<Record>> = match links.len() {
-            ..PARALLEL_FROM => batch.iter().map(read).collect(),
-            _ => batch.par_iter().map(read).collect(),
-        };
+    let read = |batch: &[Link]| -> Vec<Result<Record>> {
+        match links.len() {
+            ..PARALLEL_FROM => batch.iter().map(|link| Record::read(link.line)).collect(),
+            _ => batch.par_iter().map(|link| Record::read(link.line)).collect(),
+        }
+    };
+    let mut replay = |records: Vec<Result<Record>>, batch: &[Link]| -> Result<Option<Error>> {
         for (record, link) in records.into_iter().zip(batch) {
             if record.as_ref().map_or(true, |record| record.format.is_some()) {
                 check_format(link.line)?;
@@ -29,8 +29,21 @@ pub(super) fn extend(history: &mut History, links: &[Link]) -> Result<Option<Err
                 return Ok(Some(unreadable(history.len() + 1, error)));
             }
         }
+        Ok(None)
+    };
+    // Each batch is parsed while the one before it is replayed.
+    let mut waiting: Option<(Vec<Result<Record>>, &[Link])> = None;
+    for batch in links.chunks(PARALLEL_FROM) {
+        let (replayed, records) = match waiting.take() {
+            Some((records, earlier)) => rayon::join(|| replay(records, earlier), || read(batch)),
+            None => (Ok(None), read(batch)),
+        };
+        if replayed != Ok(None) {
+            return replayed;
+        }
+        waiting = Some((records, batch));
     }
-    Ok(None)
+    waiting.map_or(Ok(None), |(records, batch)| replay(records, batch))
 }
 
 fn unreadable(n: usize, cause: Error) -> Error {
@@ -64,24 +77,44 @@ pub struct Audit {
     pub torn: Vec<u8>,
     pub damage: Option<Error>,
     pub(super) fingerprint: Fingerprint,
-    bytes: Vec<u8>,
+    path: PathBuf,
 }
 
 impl Audit {
     /// Fails if not even the first record is sound.
     pub fn of(path: &Path) -> Result<Self> {
         let file = Locked::open(path, Access::Read, PATIENCE)?;
-        let (fingerprint, bytes) = (file.fingerprint()?, file.read()?);
+        let (fingerprint, mut blocks) = (file.fingerprint()?, file.read_blocks()?);
         drop(file);
-        let chain = Chain::of(&bytes).map_err(|error| error.at(path.display()))?;
-        let Some((first, rest)) = chain.links.split_first() else {
-            return Err(damaged(path, &chain.flaw.unwrap_or_else(|| Error::new("it is empty")), 0));
-        };
-        let begun = Record::read(first.line).and_then(|record| History::begin(record, Some(first.hash)));
-        let mut history = begun.map_err(|cause| damaged(path, &unreadable(1, cause), 0))?;
-        let flaw = extend(&mut history, rest).map_err(|error| error.at(path.display()))?.or(chain.flaw);
+        let records = blocks.iter().map(|block| memchr::memchr_iter(b'\n', block).count()).sum::<usize>();
+        let (mut so_far, mut torn, mut flaw) = (None::<History>, Vec::new(), None);
+        while let Some(block) = blocks.pop_front().filter(|_| flaw.is_none()) {
+            let chain = match so_far.as_ref().and_then(|history| Some((history.len(), history.last().hash?))) {
+                None => Chain::of(&block),
+                last => Chain::after(last, &block),
+            };
+            let chain = chain.map_err(|error| error.at(path.display()))?;
+            // Naming a flaw takes all the lines that follow it.
+            if chain.flaw.is_some() && !blocks.is_empty() {
+                blocks = [std::iter::once(block).chain(blocks).flatten().collect()].into();
+                continue;
+            }
+            let (history, rest) = match (&mut so_far, &chain.links[..]) {
+                (Some(history), links) => (history, links),
+                (None, [first, rest @ ..]) => {
+                    let begun = Record::read(first.line).and_then(|record| History::begin(record, Some(first.hash)));
+                    let history = so_far.insert(begun.map_err(|cause| damaged(path, &unreadable(1, cause), 0))?);
+                    history.reserve(records);
+                    (history, rest)
+                }
+                (None, []) => return Err(damaged(path, &chain.flaw.unwrap_or_else(|| Error::new("it is empty")), 0)),
+            };
+            flaw = extend(history, rest).map_err(|error| error.at(path.display()))?.or(chain.flaw);
+            torn.extend_from_slice(chain.torn);
+        }
+        let history = so_far.ok_or_else(|| damaged(path, &Error::new("it is empty"), 0))?;
         let damage = flaw.map(|flaw| damaged(path, &flaw, history.len()));
-        Ok(Self { history, torn: chain.torn.to_vec(), damage, fingerprint, bytes })
+        Ok(Self { history, torn, damage, fingerprint, path: path.to_owned() })
     }
 
     pub fn torn_notice(&self) -> Option<String> {
@@ -90,8 +123,9 @@ impl Audit {
 
     /// Copies the sound records, byte for byte, to a new file.
     pub fn recover(&self, to: &Path) -> Result<()> {
-        let links = Chain::of(&self.bytes)?.links;
-        let lines: Vec<&[u8]> = links[..self.history.len()].iter().flat_map(|link| [link.line, b"\n"]).collect();
+        let bytes = Locked::open(&self.path, Access::Read, PATIENCE)?.read()?;
+        let links = Chain::of(&bytes)?.links;
+        let lines: Vec<&[u8]> = links.iter().take(self.history.len()).flat_map(|link| [link.line, b"\n"]).collect();
         files::create(to, &lines.concat())
     }
 }

@@ -33,7 +33,11 @@ pub fn begins_case(bytes: &[u8]) -> bool {
 impl<'a> Chain<'a> {
     /// Fails only if the bytes are no case file of a version that this program reads.
     pub fn of(bytes: &'a [u8]) -> Result<Self> {
-        let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
+        Self::after(None, bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes))
+    }
+
+    /// The lines that follow a record of this number and hash, or else that begin the file.
+    pub fn after(last: Option<(usize, Hash)>, bytes: &'a [u8]) -> Result<Self> {
         let (whole, tail) = bytes.split_at(memchr::memrchr(b'\n', bytes).map_or(0, |at| at + 1));
         // A record that lacks only its line ending is whole.
         let (whole, torn) = match tail.trim_ascii() {
@@ -48,7 +52,7 @@ impl<'a> Chain<'a> {
         let link = |index: usize| {
             let previous = match index.checked_sub(1) {
                 Some(before) => Some(Hash::split(lines[before])?.1),
-                None => None,
+                None => last.map(|(_, hash)| hash),
             };
             let (body, hash) = Hash::split(lines[index])?;
             (Hash::of(previous, body) == hash).then_some(Link { line: lines[index], hash })
@@ -59,16 +63,24 @@ impl<'a> Chain<'a> {
         };
         let links: Vec<Link> = links.into_iter().map_while(|link| link).collect();
 
-        lines.first().map_or(Ok(()), |first| check_format(first))?;
-        if lines.is_empty() && (torn.is_empty() || torn.starts_with(b"(")) {
-            refuse!("it holds no whole record"; "start the case again, or bring it back from a copy");
+        if last.is_none() {
+            check_beginning(&lines, torn)?;
         }
-        if lines.iter().take(3).all(|line| Hash::split(line).is_none() && leading_number(line, "n").is_none()) {
-            refuse!("it is not a case file"; "a document should end in .json or .ron, and a sheet in .csv, .tsv, .xlsx or .ods");
-        }
-        let flaw = (links.len() < lines.len()).then(|| diagnose(&lines[links.len()..], links.len() + 1));
+        let flaw = (links.len() < lines.len())
+            .then(|| diagnose(&lines[links.len()..], last.map_or(0, |(n, _)| n) + links.len() + 1));
         Ok(Self { links, torn, flaw })
     }
+}
+
+fn check_beginning(lines: &[&[u8]], torn: &[u8]) -> Result<()> {
+    lines.first().map_or(Ok(()), |first| check_format(first))?;
+    if lines.is_empty() && (torn.is_empty() || torn.starts_with(b"(")) {
+        refuse!("it holds no whole record"; "start the case again, or bring it back from a copy");
+    }
+    if lines.iter().take(3).all(|line| Hash::split(line).is_none() && leading_number(line, "n").is_none()) {
+        refuse!("it is not a case file"; "a document should end in .json or .ron, and a sheet in .csv, .tsv, .xlsx or .ods");
+    }
+    Ok(())
 }
 
 /// A record that needs a newer program says so, whether or not the rest of it can be read.

@@ -66,6 +66,11 @@ impl History {
         Ok(history)
     }
 
+    /// Makes room for the records to come, as far as that is plausible, and for a day's work after them.
+    pub(super) fn reserve(&mut self, records: usize) {
+        self.entries.reserve_exact(records.min(1 << 20) + 1000);
+    }
+
     pub(super) fn replay(&mut self, mut record: Record, hash: Hash) -> Result<()> {
         if record.n != self.len() + 1 {
             refuse!("it is numbered {}", record.n);

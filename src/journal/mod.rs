@@ -63,6 +63,8 @@ pub struct Journal {
     damage: Option<Error>,
     notices: Vec<String>,
     pub patience: Duration,
+    /// A model of a state near the next one, which makes evaluating that one quicker.
+    pub nearby: Option<Arc<Model>>,
 }
 
 impl Journal {
@@ -82,6 +84,7 @@ impl Journal {
             damage: None,
             notices: Vec::new(),
             patience: PATIENCE,
+            nearby: None,
         }
     }
 
@@ -273,7 +276,7 @@ impl Journal {
             self.history.abandon(&kind, &delta);
             return Ok(None);
         }
-        let model = Model::new(self.case().clone(), self.case().as_of(stamp.today));
+        let model = Model::near(self.case().clone(), self.case().as_of(stamp.today), self.nearby.take().as_deref());
         let record = Record {
             before_db,
             ..Record::new(self.history.len() + 1, stamp, act, reason, Estimate::of(model.posterior()))

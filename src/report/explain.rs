@@ -131,7 +131,7 @@ fn case_stages(tally: &Tally, item: &Item, step: usize, mut weight: Contrast, st
             .zip(model.row(step))
             .for_each(|(sum, &ln)| *sum -= Log::new(ln).aged(ageing).shared(overlap));
         let [with, without] = [&mut with, &mut without].map(|product| {
-            voice.trust.mix(product, model.prior_belief().logs());
+            voice.trust.mix(product, model.prior());
             product[weight.favoured].ln() - product[weight.against].ln()
         });
         weight.log_ratio = if (with - without).is_nan() { 0.0 } else { with - without };

@@ -145,6 +145,7 @@ impl App {
             let _ = std::fs::create_dir_all(crate::files::folder_of(desk.journal.path()));
             desk.journal.choose_free_path();
         }
+        desk.journal.nearby = Some(desk.scene().shared());
         let committed = desk.journal.commit(&stamp, reason, |_| Ok(request));
         let Ok(Some(model)) = committed else {
             self.take_in(known);
@@ -200,7 +201,7 @@ impl App {
     /// Whether the screen is waiting for work in the background.
     pub fn is_busy(&self) -> bool {
         matches!(self.modes.last(), Some(Mode::Task(_)))
-            || self.desk.as_ref().is_some_and(|desk| desk.scene().is_busy())
+            || self.desk.as_ref().is_some_and(|desk| desk.heading_for.is_some() || desk.scene().is_busy())
     }
 
     /// Does what time and other writers call for. True if the screen needs drawing.
@@ -211,7 +212,11 @@ impl App {
     fn tick_desk(&mut self) -> bool {
         let now = self.now();
         let Some(desk) = &mut self.desk else { return false };
-        let (known, mut changed) = (desk.journal.history().len(), desk.journal.refresh());
+        let has_paused = desk.heading_for.is_some_and(|(_, since)| since.elapsed() > Duration::from_millis(80));
+        if has_paused {
+            desk.arrive();
+        }
+        let (known, mut changed) = (desk.journal.history().len(), desk.journal.refresh() | has_paused);
         changed |= desk.scene().poll(desk.journal.history());
         if desk.journal.history().len() == known && desk.real.as_of() != desk.journal.case().as_of(now.date()) {
             desk.settle(None, now.date());

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::time::Instant;
 
 use jiff::civil::Date;
 
@@ -71,6 +72,8 @@ pub struct Desk {
     /// What a form or a run of nudges would make of it.
     pub preview: Option<Rc<Scene>>,
     pub past: Option<Past>,
+    /// A record that is selected and not yet shown, and since when.
+    pub heading_for: Option<(usize, Instant)>,
     pub ghost: Option<Ghost>,
     pub nudge: Option<Nudge>,
     pub sandbox: Option<Sandbox>,
@@ -105,7 +108,7 @@ pub struct Desk {
 
 impl Desk {
     pub fn new(journal: Journal, model: Option<Model>, today: Date) -> Self {
-        let real = model.map_or_else(|| Scene::of(journal.case().clone(), today), Scene::new);
+        let real = Scene::new(model.unwrap_or_else(|| Model::new(journal.case().clone(), journal.case().as_of(today))));
         Self {
             opened_from: journal.path().to_owned(),
             journal,
@@ -113,6 +116,7 @@ impl Desk {
             real,
             preview: None,
             past: None,
+            heading_for: None,
             ghost: None,
             nudge: None,
             sandbox: None,
@@ -248,21 +252,34 @@ impl Desk {
 
     /// The record that the Trail view has selected.
     pub fn record(&self) -> usize {
+        self.heading_for.map_or(self.shown_record(), |(record, _)| record)
+    }
+
+    fn shown_record(&self) -> usize {
         self.past.as_ref().map_or(self.journal.history().len(), |past| past.record)
     }
 
-    pub fn go_to_record(&mut self, record: usize) {
-        let history = self.journal.history();
-        let Ok(entry) = history.entry(record) else { return };
+    /// Selects a record. In a case too large to evaluate within a frame, its scene waits for the keys to pause.
+    pub fn head_for(&mut self, record: usize) {
+        self.heading_for = Some((record, Instant::now()));
+        if self.real.listing().len() * self.real.k() <= 100_000 {
+            self.arrive();
+        }
+    }
+
+    /// Makes the scene of the selected record, if that is still to do.
+    pub fn arrive(&mut self) {
+        let (history, from) = (self.journal.history(), self.past.as_ref().map_or(&self.real, |past| &past.scene));
+        let Some(entry) = self.heading_for.take().and_then(|(record, _)| history.entry(record).ok()) else { return };
         // Walking on from the record last shown makes a step cost one change, however long the trail is.
-        let mut case = self.past.as_ref().map_or(history.case(), |past| past.scene.case()).clone();
-        history.travel(&mut case, self.record(), record);
-        self.past = Some(Past { record, scene: Scene::new(Model::new(case, entry.as_of())) });
+        let mut case = from.case().clone();
+        history.travel(&mut case, self.shown_record(), entry.n);
+        self.past = Some(Past { record: entry.n, scene: from.then(case, entry.day) });
     }
 
     /// Makes the scenes follow the journal, after it has changed or the day has.
     pub fn settle(&mut self, model: Option<Model>, today: Date) {
-        self.real = model.map_or_else(|| Scene::of(self.journal.case().clone(), today), Scene::new);
+        self.real = model.map_or_else(|| self.real.then(self.journal.case().clone(), today), Scene::new);
         (self.preview, self.lesson.nudged) = (None, None);
         self.sandbox.iter_mut().for_each(|sandbox| sandbox.rebuild(self.journal.case(), today));
         if self.selected.is_some_and(|id| self.scene().case().get(id).is_none()) {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use jiff::civil::Date;
+use rayon::prelude::*;
 
 use super::job::Job;
 use crate::analysis::band::{Band, Ribbon, Sampling};
@@ -142,9 +143,10 @@ impl Scene {
         self.band.is_busy() || self.ribbon.is_busy() || self.findings.is_busy()
     }
 
-    pub fn of(case: Case, today: Date) -> Rc<Self> {
+    /// Another state of the same case, on `today` unless it pins a date.
+    pub fn then(&self, case: Case, today: Date) -> Rc<Self> {
         let as_of = case.as_of(today);
-        Self::new(Model::new(case, as_of))
+        Self::new(Model::near(case, as_of, Some(self)))
     }
 
     /// The rows of the evidence table: the prior, as `None`, and then the items that match the filter.
@@ -155,10 +157,12 @@ impl Scene {
                 false => self.items().filter(|(id, item, _)| matches(*id, item, filter)).map(|(id, ..)| id).collect(),
             };
             if by_contrast {
-                let contrast =
-                    |id: ItemId| Contrast::of_item(self.case().get(id).filter(|item| !item.retracted)?, self.active());
+                let model: &Model = self;
+                let contrast = |id: ItemId| {
+                    Contrast::of_item(model.case().get(id).filter(|item| !item.retracted)?, model.active())
+                };
                 // The bits of a float that is not negative sort as the float does.
-                ids.sort_by_cached_key(|&id| {
+                ids.par_sort_by_cached_key(|&id| {
                     std::cmp::Reverse(contrast(id).map(|contrast| contrast.log_ratio.abs().to_bits()))
                 });
             }

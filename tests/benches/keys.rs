@@ -5,22 +5,23 @@ use std::time::Instant;
 
 use ratatui::backend::{Backend, CrosstermBackend};
 
-use crate::cases::{Model, Shape};
 use crate::driver::{Driver, events};
 use crate::{Bench, percentile};
 
 /// Each script starts and ends in the Case view. It is run several times over.
 const SCRIPTS: &[(&str, &str)] = &[
     ("Case", "kkkkjj<PageUp><PageUp><PageDown>gGlhfLLTT"),
-    ("Matrix", "2kkkjjlh<PageUp>gGskjs1"),
+    ("Matrix", "2kkkjjlh<PageUp>gG1"),
     ("Challenge", "3jjj<PageDown>Glljjljlll1"),
     ("Watch", "4gjjjk<PageDown>G1"),
     ("Sources", "5jjjjkGg1"),
     ("Panel", "6jlll1"),
     ("Teach", "7   vv<End>vvv<Left><Home>1"),
     ("Trail", "8kkkkj<PageUp>gG1"),
-    ("Typing", "aConvoy seen<Enter>60<Enter>40<Enter>50<Esc>y/depot<Esc>"),
+    ("Typing", "aConvoy seen<Enter>60<Enter>40<Enter>50<Esc>y"),
+    ("Sort, find", "2skjs1/depot<Esc>"),
     ("Edits", "G+-+jx<Enter>uUu2<Enter>45%<Enter>u1"),
+    ("Priors", "g+-+ju"),
     ("What if", "G k +j<Esc>t"),
 ];
 

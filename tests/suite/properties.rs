@@ -132,6 +132,19 @@ proptest! {
     }
 
     #[test]
+    fn building_on_a_nearby_model_equals_starting_afresh(document in rich_document(40), changes in vec(change(), 1..8)) {
+        let mut model = Model::new(case_of(&document), TODAY);
+        let earlier = model.case().clone();
+        for change in changes.into_iter().map(Some).chain([None]) {
+            let case = change.and_then(|change| model.case().with(change).ok()).unwrap_or_else(|| earlier.clone());
+            model = Model::near(case.clone(), TODAY, Some(&model));
+            let afresh = Model::new(case, TODAY);
+            prop_assert_eq!((model.posterior(), model.listing(), model.clusters()), (afresh.posterior(), afresh.listing(), afresh.clusters()));
+            prop_assert!(model.voices().iter().map(|voice| &voice.name).eq(afresh.voices().iter().map(|voice| &voice.name)));
+        }
+    }
+
+    #[test]
     fn copies_in_a_full_cluster_count_once(mut document in rich_document(12), row in row(), copies in 1..6usize) {
         let mut item = plain_item(&row, 15);
         item["cluster"] = json!("Echo");

@@ -69,3 +69,14 @@ fn long_runs_of_evidence_neither_overflow_nor_drift() {
     assert_says(&folder.ok("show there.json"), &[">99.99999%", "1 in 10^381"]);
     assert_near(folder.first("back.json"), 0.3);
 }
+
+#[test]
+fn what_a_source_says_against_its_interest_has_no_cap_however_much_it_is() {
+    let item = |source, name: &str| json!({"text": "x", "source": source, "ratios": {name: "+1000 dB"}});
+    let evidence = [vec![item("Doubted", "B"); 4], vec![item("Trusted", "A"); 4]].concat();
+    let sources = json!([{"name": "Doubted", "trust": 0.5, "pushes": "A"}]);
+    let case = case_of(
+        &json!({"question": "Q", "hypotheses": [{"name": "A"}, {"name": "B"}], "sources": sources, "evidence": evidence}),
+    );
+    assert_near(crate::properties::posterior(&case)[0], 2.0 / 3.0);
+}

@@ -324,3 +324,19 @@ fn plain_ascii_screens_have_no_colour_and_no_symbols() {
         assert!(driver.buffer.content.iter().all(|cell| (cell.fg, cell.bg) == Default::default()), "{name}");
     }
 }
+
+#[test]
+fn in_a_large_case_the_trail_moves_at_once_and_the_past_follows() {
+    let folder = Folder::with_items();
+    folder.write("s.csv", format!("Evidence,Attack,No attack\n{}", "x,1,1\n".repeat(51_000)));
+    folder.ok("import n.case s.csv");
+    let mut driver = open(&folder);
+    events("8kk").into_iter().for_each(|event| driver.app.handle(event));
+    driver.draw();
+    assert!(
+        driver.buffer.content.iter().map(|cell| cell.symbol()).collect::<String>().contains("the case at record 2…")
+    );
+    assert_says(&driver.screen(), &["18.2% very unlikely"]);
+    events("j<Enter>").into_iter().for_each(|event| driver.app.handle(event));
+    assert_says(&driver.screen(), &["at record 3", "40.0% unlikely", "2 items"]);
+}

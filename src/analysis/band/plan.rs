@@ -122,7 +122,7 @@ impl<'a> Plan<'a> {
             for (lane, logs) in odds.chunks_mut(k).enumerate() {
                 product.copy_from_slice(&group.fixed);
                 product.iter_mut().zip(&sums).for_each(|(product, sums)| *product += Log::new(sums[lane]));
-                trust.mix(&mut product, log_prior(lane));
+                trust.mix(&mut product, &priors[lane % priors.len()]);
                 logs.iter_mut().zip(&product).for_each(|(ln, factor)| *ln += factor.ln());
             }
         }

@@ -15,7 +15,6 @@ use crate::tui::app::App;
 use crate::tui::desk::Desk;
 use crate::tui::keymap::Key;
 use crate::tui::modes::{self, Mode, Question};
-use crate::tui::scene::Scene;
 
 impl Form {
     fn step_focus(&mut self, by: isize) {
@@ -125,7 +124,7 @@ impl App {
             submit.and_then(|submit| submit.change.clone()).or(desk.nudge.as_ref().map(|nudge| nudge.change.clone()));
         let item = submit.and_then(|submit| submit.item);
         let scene = change.map(|change| {
-            let scene = Scene::of(desk.present().case().with(change)?, today);
+            let scene = desk.present().then(desk.present().case().with(change)?, today);
             scene.check().map(|()| scene)
         });
         desk.preview = scene.clone().and_then(Result::ok);

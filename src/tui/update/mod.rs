@@ -15,9 +15,11 @@ use ratatui::layout::Position;
 
 use super::app::{App, Exit};
 use super::commands::Command;
+use super::desk::Desk;
 use super::forms::Form;
 use super::keymap::Key;
 use super::modes::{self, Action, Mode, Page, Palette, Question};
+use super::views::View;
 use super::widgets::Hit;
 use crate::Result;
 
@@ -68,6 +70,11 @@ impl App {
     }
 
     fn run(&mut self, command: &Command) -> Result<()> {
+        if !["up", "down", "page-up", "page-down", "first", "last"].contains(&command.name)
+            && !View::TABS.iter().any(|view| view.name().eq_ignore_ascii_case(command.name))
+        {
+            self.desk.iter_mut().for_each(Desk::arrive);
+        }
         match command.name {
             "nudge-up" | "nudge-down" => {}
             "back" if nudge::discard(self) => return Ok(()),
@@ -155,7 +162,7 @@ impl App {
                 self.desk.iter_mut().for_each(|desk| input.value().clone_into(&mut desk.filter));
             }
             // Pasted text is never taken for keys. Over the evidence, it starts an item.
-            None if view == super::views::View::Case => {
+            None if view == View::Case => {
                 nudge::save(self)?;
                 super::forms::item::add(self)?;
                 return self.paste(text);

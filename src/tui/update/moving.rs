@@ -30,7 +30,7 @@ pub fn step(app: &mut App, by: isize) -> Result<()> {
             if let Some(&record) =
                 records.get(moved(records.partition_point(|&n| n < desk.record()), by, records.len()))
             {
-                desk.go_to_record(record);
+                desk.head_for(record);
             }
         }
         _ => {
@@ -86,7 +86,7 @@ pub fn click(app: &mut App, hit: Hit) -> Result<()> {
         Hit::Source(index) => app.desk_mut()?.source.index = index,
         Hit::Record(record) => {
             show(app, View::Trail)?;
-            app.desk_mut()?.go_to_record(record);
+            app.desk_mut()?.head_for(record);
         }
         Hit::Page(index) => return turn(app, |_, _| index),
         Hit::Answer(index) => app.desk_mut()?.answer.index = index,
@@ -100,6 +100,7 @@ pub fn show(app: &mut App, view: View) -> Result<()> {
     // Browsing the trail is not a visit to the past, and a search of items is not one of records.
     if (desk.view == View::Trail) != (view == View::Trail) {
         desk.past.take_if(|_| desk.view == View::Trail);
+        desk.heading_for = None;
         desk.filter.clear();
     }
     if (desk.view == View::Panel) != (view == View::Panel) {
@@ -116,7 +117,8 @@ pub fn step_view(app: &mut App, by: isize) -> Result<()> {
 
 pub fn visit_past(app: &mut App) -> Result<()> {
     let desk = app.desk_mut()?;
-    desk.go_to_record(desk.record());
+    desk.head_for(desk.record());
+    desk.arrive();
     desk.filter.clear();
     desk.selected = desk.journal.history().entry(desk.record())?.delta.items.first().map(|item| item.id);
     desk.view = View::Case;

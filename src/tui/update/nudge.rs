@@ -53,7 +53,7 @@ pub fn nudge(app: &mut App, up: bool) -> Result<()> {
     desk.selected = desk.selection();
     let change = stepped(shown.case(), desk.selected, shown.active()[desk.column()], up)?;
     let case = present.case().with(change.clone())?;
-    desk.preview = Some(crate::tui::scene::Scene::of(case, present.as_of()));
+    desk.preview = Some(present.then(case, present.as_of()));
     desk.nudge = Some(Nudge { change, last });
     Ok(())
 }

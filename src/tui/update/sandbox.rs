@@ -30,7 +30,7 @@ pub struct Sandbox {
 impl Sandbox {
     /// Follows the real case, wherever the changes still apply to it.
     pub fn rebuild(&mut self, real: &Case, today: Date) {
-        self.scene = Scene::of(real.overridden(&self.changes).0, today);
+        self.scene = self.scene.then(real.overridden(&self.changes).0, today);
     }
 
     pub fn is_unsaved(&self) -> bool {
@@ -43,7 +43,7 @@ impl Sandbox {
             Request::Change(change) => {
                 change.check_is_override()?;
                 let mut case = self.scene.case().clone();
-                let (delta, scene) = (case.apply(change.clone())?, Scene::of(case, today));
+                let (delta, scene) = (case.apply(change.clone())?, self.scene.then(case, today));
                 scene.check()?;
                 self.changes.push(change);
                 (self.scene, self.undone) = (scene, Vec::new());
@@ -68,7 +68,7 @@ fn begin(app: &mut App, name: Option<Name>) -> Result<()> {
         let scene = if changes.is_empty() {
             desk.real.clone()
         } else {
-            Scene::of(desk.real.case().overridden(&changes).0, today)
+            desk.real.then(desk.real.case().overridden(&changes).0, today)
         };
         desk.sandbox = Some(Sandbox { name, inherited: changes.len(), changes, undone: Vec::new(), scene });
     }

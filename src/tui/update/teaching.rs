@@ -141,7 +141,7 @@ pub fn nudge(app: &mut App, up: bool) -> Result<()> {
     let (scene, value) = (desk.taught(), desk.lesson_value());
     let item = value.and(desk.lesson_step()).map(|step| scene.steps()[step].id);
     let change = nudge::stepped(scene.case(), item, scene.active()[value.unwrap_or(desk.lesson_subject())], up)?;
-    desk.lesson.nudged = Some(Scene::of(scene.case().with(change)?, scene.as_of()));
+    desk.lesson.nudged = Some(scene.then(scene.case().with(change)?, scene.as_of()));
     Ok(())
 }
 

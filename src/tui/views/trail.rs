@@ -37,8 +37,13 @@ pub fn draw(painter: &mut Painter, area: Rect, app: &App, desk: &Desk) {
     let [top, rest] = split_top(area, case::top_height(area).min(14));
     let [items, rest] = split_top(rest, if area.height >= 40 { share(area.height, 22) } else { 0 });
     let [records, bottom] = split_off(rest, share(area.height, 18).clamp(4, 8).min(rest.height / 2));
-    estimate::draw(painter, top, app, desk);
-    evidence::draw(painter, items, app, desk);
+    if desk.heading_for.is_some() {
+        let inside = painter.panel(top.union(items), "");
+        painter.placeholder(inside, &format!("Working out the case at record {}…", desk.record()));
+    } else {
+        estimate::draw(painter, top, app, desk);
+        evidence::draw(painter, items, app, desk);
+    }
     list(painter, records, app, desk);
     if let Ok(entry) = desk.journal.history().entry(desk.record()) {
         record(painter, bottom, app, desk.journal.history(), entry);
