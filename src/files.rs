@@ -51,7 +51,7 @@ pub fn read_text(path: &Path) -> Result<String> {
 /// Enough of a file's metadata to tell that someone else has written to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fingerprint {
-    len: u64,
+    pub len: u64,
     pub modified: Option<SystemTime>,
 }
 

@@ -80,15 +80,15 @@ pub fn workbench(context: &mut Context, file: Option<&Path>, options: &SheetOpti
 }
 
 pub fn launch(context: &Context, prepare: impl FnOnce(&mut App) -> Result<()>) -> Result<()> {
+    // Huge pages speed up a command on a large sheet. In the workbench they mostly round memory up, by 2 MB a thread.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::disable_transparent_huge_pages(true);
     let mut app = App::new(context.settings.clone(), jiff::ZonedDateTime::now)?;
     prepare(&mut app)?;
     if !has_terminal() {
         refuse!("the workbench needs a terminal"; "for scripts, see `deciban show` and `deciban --help`");
     }
     super::waiting::end();
-    // Huge pages speed up reading a large case. From here on, they would only round up each thread's memory by 2 MB.
-    #[cfg(target_os = "linux")]
-    let _ = rustix::thread::disable_transparent_huge_pages(true);
     let ran = tui::run(&mut app);
     output::notes(app.parting_notes());
     std::mem::forget(app);

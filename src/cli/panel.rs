@@ -176,7 +176,7 @@ impl Show {
 
 fn json(main: &Model, standing: &Standing, disputes: &[Dispute], rounds: &[Round], named: bool) -> Value {
     let order = if named { (0..standing.members.len()).collect() } else { panel::order(main, standing, 0) };
-    let members = || order.iter().map(|&index| &standing.members[index]).enumerate();
+    let members = || order.iter().map(|&index| &*standing.members[index]).enumerate();
     let assessor = |(index, member): (usize, &Member)| {
         let score = panel::score(main, member);
         json!({

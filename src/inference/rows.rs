@@ -12,7 +12,7 @@ use super::stages::{self, Observation};
 use crate::case::{Case, HypId, ItemId, Name, Outcome};
 
 /// Below this many likelihoods, a second thread costs more than it saves.
-const PARALLEL_FROM: usize = 40_000;
+const PARALLEL_FROM: usize = 200_000;
 
 /// What the model needs of an item, besides its row.
 #[derive(Clone, Copy, Debug)]

@@ -84,19 +84,20 @@ impl Audit {
     /// Fails if not even the first record is sound.
     pub fn of(path: &Path) -> Result<Self> {
         let file = Locked::open(path, Access::Read, PATIENCE)?;
-        let (fingerprint, mut blocks) = (file.fingerprint()?, file.read_blocks()?);
-        drop(file);
-        let records = blocks.iter().map(|block| memchr::memchr_iter(b'\n', block).count()).sum::<usize>();
+        let (fingerprint, mut blocks) = (file.fingerprint()?, file.blocks()?);
         let (mut so_far, mut torn, mut flaw) = (None::<History>, Vec::new(), None);
-        while let Some(block) = blocks.pop_front().filter(|_| flaw.is_none()) {
+        let mut next = Some(blocks.next().transpose()?.unwrap_or_default());
+        while let Some(block) = next.take().filter(|_| flaw.is_none()) {
             let chain = match so_far.as_ref().and_then(|history| Some((history.len(), history.last().hash?))) {
                 None => Chain::of(&block),
                 last => Chain::after(last, &block),
             };
             let chain = chain.map_err(|error| error.at(path.display()))?;
+            next = blocks.next().transpose()?;
             // Naming a flaw takes all the lines that follow it.
-            if chain.flaw.is_some() && !blocks.is_empty() {
-                blocks = [std::iter::once(block).chain(blocks).flatten().collect()].into();
+            if let Some(second) = next.take_if(|_| chain.flaw.is_some()) {
+                next =
+                    Some([Ok(block), Ok(second)].into_iter().chain(&mut blocks).collect::<Result<Vec<_>>>()?.concat());
                 continue;
             }
             let (history, rest) = match (&mut so_far, &chain.links[..]) {
@@ -104,7 +105,7 @@ impl Audit {
                 (None, [first, rest @ ..]) => {
                     let begun = Record::read(first.line).and_then(|record| History::begin(record, Some(first.hash)));
                     let history = so_far.insert(begun.map_err(|cause| damaged(path, &unreadable(1, cause), 0))?);
-                    history.reserve(records);
+                    history.reserve(rest.len() * (fingerprint.len as usize).div_ceil(block.len()));
                     (history, rest)
                 }
                 (None, []) => return Err(damaged(path, &chain.flaw.unwrap_or_else(|| Error::new("it is empty")), 0)),

@@ -1,6 +1,5 @@
 //! A case file on disk, held under a lock.
 
-use std::collections::VecDeque;
 use std::fs::{File, Metadata, OpenOptions, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -58,22 +57,20 @@ impl<'a> Locked<'a> {
         files::read_open(&self.file, self.path, limits::CASE_FILE)
     }
 
-    /// The file in blocks of whole lines, so that each can be freed as soon as it has been replayed.
-    pub fn read_blocks(&self) -> Result<VecDeque<Vec<u8>>> {
+    /// The file in blocks of whole lines, so that a large one is never all in memory.
+    pub fn blocks(&self) -> Result<impl Iterator<Item = Result<Vec<u8>>>> {
         const BLOCK: u64 = 2 << 20;
         let len = self.metadata()?.len();
         limits::CASE_FILE.check(len as usize).map_err(|error| error.at(self.path.display()))?;
-        let (mut reader, mut blocks) = (BufReader::new((&self.file).take(len)), VecDeque::new());
-        loop {
+        let mut reader = BufReader::new((&self.file).take(len));
+        Ok(std::iter::from_fn(move || {
             let mut block = Vec::with_capacity(len.min(BLOCK + 8192) as usize);
-            let read =
-                reader.by_ref().take(BLOCK).read_to_end(&mut block).and_then(|_| reader.read_until(b'\n', &mut block));
-            let is_last = read.map_err(|cause| failure(self.access, self.path, &cause))? == 0;
-            blocks.push_back(block);
-            if is_last {
-                return Ok(blocks);
+            match reader.by_ref().take(BLOCK).read_to_end(&mut block).and_then(|_| reader.read_until(b'\n', &mut block))
+            {
+                Ok(_) => (!block.is_empty()).then_some(Ok(block)),
+                Err(cause) => Some(Err(failure(self.access, self.path, &cause))),
             }
-        }
+        }))
     }
 
     /// Moves the file's last bytes into a file of their own, and gives that file's path.

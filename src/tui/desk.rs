@@ -259,10 +259,11 @@ impl Desk {
         self.past.as_ref().map_or(self.journal.history().len(), |past| past.record)
     }
 
-    /// Selects a record. In a case too large to evaluate within a frame, its scene waits for the keys to pause.
+    /// Selects a record. If its scene cannot be made within a frame, that waits for the keys to pause.
     pub fn head_for(&mut self, record: usize) {
         self.heading_for = Some((record, Instant::now()));
-        if self.real.listing().len() * self.real.k() <= 100_000 {
+        let is_near = record.abs_diff(self.shown_record()) <= 1000;
+        if self.real.listing().len() * self.real.k() <= if is_near { 100_000 } else { 1000 } {
             self.arrive();
         }
     }
@@ -279,7 +280,9 @@ impl Desk {
 
     /// Makes the scenes follow the journal, after it has changed or the day has.
     pub fn settle(&mut self, model: Option<Model>, today: Date) {
-        self.real = model.map_or_else(|| self.real.then(self.journal.case().clone(), today), Scene::new);
+        let next = model.map_or_else(|| self.real.then(self.journal.case().clone(), today), Scene::new);
+        next.succeed(&self.real);
+        self.real = next;
         (self.preview, self.lesson.nudged) = (None, None);
         self.sandbox.iter_mut().for_each(|sandbox| sandbox.rebuild(self.journal.case(), today));
         if self.selected.is_some_and(|id| self.scene().case().get(id).is_none()) {

@@ -9,7 +9,11 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 /// It leaves a core free for drawing.
 static BACKGROUND: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    ThreadPoolBuilder::new().num_threads(cores.saturating_sub(1).max(1)).build().ok()
+    let pool = ThreadPoolBuilder::new().num_threads(cores.saturating_sub(1).max(1));
+    // On Linux a priority belongs to one thread, so these can give way whenever a key needs both cores.
+    #[cfg(target_os = "linux")]
+    let pool = pool.start_handler(|_| rustix::process::setpriority_process(None, 19).unwrap_or(()));
+    pool.build().ok()
 });
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -75,6 +75,8 @@ impl Findings {
 #[derive(Debug, Default)]
 struct PanelFindings {
     standing: OnceCell<panel::Standing>,
+    /// The panel of the state before, most of whose members need not be evaluated again.
+    earlier: RefCell<Option<(Arc<Model>, panel::Standing)>>,
     disputes: OnceCell<Vec<Dispute>>,
     curves: Memo<(usize, usize, Pool), Curves>,
     rounds: Memo<usize, [Round]>,
@@ -184,7 +186,14 @@ impl Scene {
     }
 
     pub fn panel(&self) -> &panel::Standing {
-        self.panel.standing.get_or_init(|| panel::Standing::now(self))
+        self.panel.standing.get_or_init(|| match self.panel.earlier.take() {
+            Some((model, standing)) => panel::Standing::following(self, &model, &standing),
+            None => panel::Standing::now(self),
+        })
+    }
+
+    pub fn succeed(&self, earlier: &Self) {
+        self.panel.earlier.replace(earlier.panel.standing.get().map(|standing| (earlier.shared(), standing.clone())));
     }
 
     pub fn disputes(&self) -> &[Dispute] {

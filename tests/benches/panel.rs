@@ -7,7 +7,7 @@ use crate::driver::Driver;
 use crate::process::{deciban, time};
 use crate::{Bench, keys, percentile};
 
-/// An undo or redo makes the panel afresh, as the arrival of a sheet does.
+/// An undo or redo changes one member's answers, as the arrival of a sheet does.
 const SCRIPTS: [(&str, &str); 3] =
     [("Moving", "jjj<PageDown>kGg"), ("Pages and pools", "llllPnf"), ("New answers", "uU")];
 

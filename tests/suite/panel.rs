@@ -154,3 +154,20 @@ fn members_and_submissions_are_typed_in_and_decided_in_the_workbench() {
     assert_eq!((&shown["unassessed"], &shown["counted"]), (&json!(["E3"]), &json!(2)));
     assert_says(&driver.screen(), &["merged with E1", "accepted as E3"]);
 }
+
+#[test]
+fn the_open_view_follows_changes_to_the_answers_and_to_the_case() {
+    let folder = with_panel();
+    let mut driver = open(&folder);
+    driver.press("6");
+    for line in [
+        "panel rate n.case Bo E1 Attack=90% --otherwise 10%",
+        "undo n.case",
+        "retract n.case E2",
+        "set n.case --prior Attack=30%",
+    ] {
+        folder.ok(line);
+        driver.app.tick();
+        assert_eq!(driver.press("k"), open(&folder).press("6"), "{line}");
+    }
+}

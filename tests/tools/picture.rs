@@ -61,20 +61,25 @@ fn shape(symbol: char, x: f64, y: f64) -> Option<String> {
 /// A run of cells in one style.
 fn run(cells: &[Cell], column: usize, row: usize) -> String {
     let (x, y, ink) = (column as f64 * WIDTH, row as f64 * HEIGHT, colour(cells[0].fg).unwrap_or("#dcdcdc".to_owned()));
-    let (mut shapes, mut places, mut text) = (String::new(), Vec::new(), String::new());
-    for (n, symbol) in
-        cells.iter().filter_map(|cell| cell.symbol().chars().next()).enumerate().filter(|(_, symbol)| *symbol != ' ')
-    {
-        match shape(symbol, x + n as f64 * WIDTH, y) {
-            Some(shape) => shapes += &shape,
-            None => {
-                places.push(format!("{:.1}", x + n as f64 * WIDTH));
-                text.push(symbol);
-            }
+    let (mut shapes, mut text) = (String::new(), String::new());
+    for (n, symbol) in cells.iter().filter_map(|cell| cell.symbol().chars().next()).enumerate() {
+        let shape = shape(symbol, x + n as f64 * WIDTH, y);
+        text.push(if shape.is_some() { ' ' } else { symbol });
+        shapes.extend(shape);
+    }
+    // Each word is placed by itself, so that the columns stay straight in any font.
+    let (mut words, mut at) = (String::new(), x);
+    for word in text.split(' ') {
+        if !word.is_empty() {
+            words += &format!(
+                "<text x=\"{at:.1}\" y=\"{}\">{}</text>",
+                y + 13.0,
+                word.replace('&', "&amp;").replace('<', "&lt;")
+            );
         }
+        at += (word.chars().count() + 1) as f64 * WIDTH;
     }
     let weight = if cells[0].modifier.contains(Modifier::BOLD) { " font-weight=\"bold\"" } else { "" };
-    let text = text.replace('&', "&amp;").replace('<', "&lt;");
     let parts = [
         colour(cells[0].bg).map(|ground| {
             format!(
@@ -83,9 +88,7 @@ fn run(cells: &[Cell], column: usize, row: usize) -> String {
             )
         }),
         (!shapes.is_empty()).then(|| format!("<path d=\"{shapes}\" fill=\"{ink}\"/>")),
-        (!text.is_empty()).then(|| {
-            format!("<text x=\"{}\" y=\"{}\" fill=\"{ink}\"{weight}>{text}</text>", places.join(" "), y + 13.0)
-        }),
+        (!words.is_empty()).then(|| format!("<g fill=\"{ink}\"{weight}>{words}</g>")),
     ];
     parts.into_iter().flatten().collect()
 }

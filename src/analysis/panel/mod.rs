@@ -1,17 +1,21 @@
 //! A panel's members, each evaluated on their own numbers under the case's sources, clusters and ageing, and their pools.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+mod dispute;
 
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
 use foldhash::fast::RandomState;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use jiff::civil::Date;
 use rayon::prelude::*;
 
+pub use self::dispute::Dispute;
 use super::curve::{Axis, Stop};
 use super::quantile;
-use crate::case::{Assessment, Case, Chance, Frame, Item, ItemId, Name, Outcome, Panel, Prob, Return, decibels};
-use crate::inference::stages::{self, Observation};
+use crate::case::{Assessment, Case, Chance, Frame, Item, ItemId, Name, Outcome, Panel, Prob, Return};
 use crate::inference::{Belief, Model};
 use crate::{Error, Result};
 
@@ -54,6 +58,8 @@ pub struct Member {
     pub model: Model,
     /// For each of its steps, the date and the item's id in the case.
     pub steps: Vec<(Date, ItemId)>,
+    /// Their beliefs along the first axis that they were drawn on.
+    drawn: OnceLock<(Vec<Stop>, Vec<Belief>)>,
 }
 
 impl Member {
@@ -99,19 +105,25 @@ impl Member {
                 .fix("use a small number in place of an exact 0"));
         }
         let steps = model.steps().iter().map(|step| (step.date, rated[step.id.index()].0)).collect();
-        Ok(Self { name: name.clone(), round: answers.round, has_own_prior, model, steps })
+        Ok(Self { name: name.clone(), round: answers.round, has_own_prior, model, steps, drawn: OnceLock::new() })
     }
 
     pub fn posterior(&self) -> &Belief {
         self.model.posterior()
     }
 
-    pub fn curve(&self, axis: &Axis) -> Vec<Belief> {
-        let mut walk = self.model.walk();
-        axis.stops
-            .iter()
-            .map(|stop| walk.at(self.steps.partition_point(|&step| Some(step) <= stop.last), stop.date))
-            .collect()
+    fn curve(&self, axis: &Axis) -> Cow<'_, [Belief]> {
+        let curve = || {
+            let mut walk = self.model.walk();
+            axis.stops
+                .iter()
+                .map(|stop| walk.at(self.steps.partition_point(|&step| Some(step) <= stop.last), stop.date))
+                .collect()
+        };
+        match self.drawn.get_or_init(|| (axis.stops.clone(), curve())) {
+            (stops, beliefs) if *stops == axis.stops => Cow::Borrowed(beliefs),
+            _ => Cow::Owned(curve()),
+        }
     }
 }
 
@@ -149,9 +161,9 @@ impl Pool {
 }
 
 /// The panel as it stood after a round.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Standing {
-    pub members: Vec<Member>,
+    pub members: Vec<Arc<Member>>,
     /// Those who cannot be evaluated, and why.
     pub set_aside: Vec<(Name, Error)>,
     /// How many of the case's items could be rated and counted.
@@ -163,13 +175,18 @@ pub fn is_rateable(main: &Model, item: &Item) -> bool {
 }
 
 impl Standing {
-    pub fn after(main: &Model, round: u32) -> Self {
-        let answers: Vec<_> =
-            answers(main.case().frame().panel.returns.iter().map(|sent| &**sent), round).into_iter().collect();
-        let evaluate = |(name, answers): &(&Name, Answers)| {
-            Member::of(main, name, answers).map_err(|error| ((*name).clone(), error))
+    /// `unchanged` are members who are already evaluated.
+    fn after(main: &Model, round: u32, unchanged: &HashMap<&Name, &Arc<Member>>) -> Self {
+        let returns =
+            || main.case().frame().panel.returns.iter().map(|sent| &**sent).filter(|sent| sent.round <= round);
+        let names: Vec<&Name> =
+            returns().map(|sent| &sent.member).collect::<IndexSet<_, RandomState>>().into_iter().collect();
+        let answers = answers(returns().filter(|sent| !unchanged.contains_key(&sent.member)), round);
+        let evaluate = |&name: &&Name| match unchanged.get(name) {
+            Some(&member) => Ok(member.clone()),
+            None => Member::of(main, name, &answers[name]).map(Arc::new).map_err(|error| (name.clone(), error)),
         };
-        let (members, set_aside) = answers
+        let (members, set_aside) = names
             .par_iter()
             .with_min_len(32)
             .map(evaluate)
@@ -178,11 +195,27 @@ impl Standing {
     }
 
     pub fn now(main: &Model) -> Self {
-        Self::after(main, u32::MAX)
+        Self::after(main, u32::MAX, &HashMap::default())
+    }
+
+    /// As [`Self::now`], given the panel of another state. If only the answers differ, only their authors are evaluated.
+    pub fn following(main: &Model, other: &Model, theirs: &Self) -> Self {
+        let (case, old) = (main.case(), other.case());
+        let is_alike = (main.as_of(), case.next_id()) == (other.as_of(), old.next_id())
+            && case.differences(old).next().is_none()
+            && *case.frame() == Frame { panel: case.frame().panel.clone(), ..old.frame().clone() };
+        let mut unchanged: HashMap<_, _> =
+            theirs.members.iter().filter(|_| is_alike).map(|member| (&member.name, member)).collect();
+        let (new, old) = (&case.frame().panel.returns, &old.frame().panel.returns);
+        let shared = new.iter().zip(old).take_while(|(new, old)| Arc::ptr_eq(new, old)).count();
+        for sent in new[shared..].iter().chain(&old[shared..]) {
+            unchanged.remove(&sent.member);
+        }
+        Self::after(main, u32::MAX, &unchanged)
     }
 
     pub fn pooled(&self, pool: Pool) -> Option<Belief> {
-        pool.of(self.members.iter().map(Member::posterior))
+        pool.of(self.members.iter().map(|member| member.posterior()))
     }
 
     /// An axis over every item that counts for anyone, the case's own analyst included.
@@ -216,7 +249,7 @@ impl Round {
     pub fn all(main: &Model, now: &Standing, k: usize) -> Vec<Self> {
         let numbers = main.case().frame().panel.rounds();
         let after = |&number: &u32| {
-            let earlier = (Some(&number) != numbers.last()).then(|| Standing::after(main, number));
+            let earlier = (Some(&number) != numbers.last()).then(|| Standing::after(main, number, &HashMap::default()));
             let mut values: Vec<f64> =
                 earlier.as_ref().unwrap_or(now).members.iter().map(|member| member.posterior().p(k)).collect();
             let five_numbers = [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| quantile(&mut values, share).unwrap_or(0.0));
@@ -237,10 +270,10 @@ pub struct Curves {
 impl Curves {
     pub fn of(main: &Model, panel: &Standing, resolution: usize, k: usize, pool: Pool) -> Self {
         let axis = panel.axis(main, resolution);
-        let beliefs: Vec<Vec<Belief>> =
+        let beliefs: Vec<Cow<[Belief]>> =
             panel.members.par_iter().with_min_len(32).map(|member| member.curve(&axis)).collect();
-        let line = |curve: &Vec<Belief>| {
-            axis.stops.iter().zip(curve).map(|(stop, belief)| (stop.x, belief.chance(k))).collect()
+        let line = |curve: &Cow<[Belief]>| {
+            axis.stops.iter().zip(&**curve).map(|(stop, belief)| (stop.x, belief.chance(k))).collect()
         };
         let pooled = |(index, stop): (usize, &Stop)| {
             Some((stop.x, pool.of(beliefs.iter().map(|curve| &curve[index]))?.chance(k)))
@@ -250,83 +283,5 @@ impl Curves {
             pooled: axis.stops.iter().enumerate().filter_map(pooled).collect(),
             axis,
         }
-    }
-}
-
-/// How the members' answers on one item, or on the prior, are spread.
-#[derive(Clone, Debug)]
-pub struct Dispute {
-    pub item: Option<ItemId>,
-    /// Each member's answer, as a row over the hypotheses, before any discount.
-    pub rows: Vec<Vec<f64>>,
-    /// The standard deviation, in decibels, of the weight that members give it between two hypotheses, averaged over pairs.
-    pub disagreement: f64,
-}
-
-/// An exact 0 counts as this many decibels, so that one member cannot make the spread infinite.
-pub const FURTHEST_DB: f64 = 30.0;
-
-impl Dispute {
-    fn new(item: Option<ItemId>, rows: Vec<Vec<f64>>, observation: Observation) -> Self {
-        let centred = |row: &Vec<f64>| {
-            let mut row = row.clone();
-            observation.apply(&mut row);
-            stages::take_logs(&mut row);
-            row.iter_mut().for_each(|ln| *ln = decibels(*ln).max(-FURTHEST_DB));
-            let mean = row.iter().sum::<f64>() / row.len() as f64;
-            row.iter_mut().for_each(|level| *level -= mean);
-            row
-        };
-        let (levels, n, k): (Vec<Vec<f64>>, _, _) =
-            (rows.iter().map(centred).collect(), rows.len() as f64, rows[0].len());
-        let variance = |k: usize| {
-            levels.iter().map(|row| row[k] * row[k]).sum::<f64>() / n
-                - (levels.iter().map(|row| row[k]).sum::<f64>() / n).powi(2)
-        };
-        Self { item, rows, disagreement: (2.0 * (0..k).map(variance).sum::<f64>().max(0.0) / (k - 1) as f64).sqrt() }
-    }
-
-    /// The most disputed first.
-    pub fn ranked(main: &Model) -> Vec<Self> {
-        let (case, mut rows) = (main.case(), BTreeMap::<Option<ItemId>, Vec<Vec<f64>>>::new());
-        for answers in answers(case.frame().panel.returns.iter().map(|sent| &**sent), u32::MAX).values() {
-            let prior = answers
-                .prior
-                .map(|prior| case.hypotheses().with_priors_by_id(prior))
-                .filter(|hypotheses| hypotheses.check().is_ok());
-            let ratings = answers.ratings.iter().filter(|(id, _)| case.get(**id).is_some_and(|item| !item.retracted));
-            let ratings = ratings.filter_map(|(&id, assessment)| {
-                Some((Some(id), main.active().iter().map(|&k| assessment.value(k)).collect::<Option<_>>()?))
-            });
-            prior
-                .map(|hypotheses| (None, hypotheses.prior()))
-                .into_iter()
-                .chain(ratings)
-                .for_each(|(item, row)| rows.entry(item).or_default().push(row));
-        }
-        let observation =
-            |item: Option<ItemId>| item.and_then(|id| case.get(id)).map_or(Observation::SEEN, Observation::of);
-        let mut disputes: Vec<Self> =
-            rows.into_iter().map(|(item, rows)| Self::new(item, rows, observation(item))).collect();
-        disputes.sort_by(|a, b| b.disagreement.total_cmp(&a.disagreement));
-        disputes
-    }
-
-    /// Each member's weight for hypothesis `k` against the rest, in decibels. For the prior, it is their odds.
-    pub fn weights(&self, main: &Model, k: usize) -> impl Iterator<Item = f64> {
-        let observation = self.item.and_then(|id| main.case().get(id)).map(Observation::of);
-        self.rows.iter().map(move |row| {
-            let Some(observation) = observation else { return decibels(Chance::of(row[k]).log_odds) };
-            let mut row = row.clone();
-            observation.apply(&mut row);
-            let after = Belief::from_weights(row.iter().zip(main.prior()).map(|(l, p)| l * p));
-            after.map_or(0.0, |after| decibels(after.chance(k).log_odds - main.prior_belief().chance(k).log_odds))
-        })
-    }
-
-    /// The quartiles of what members typed for hypothesis `k`.
-    pub fn quartiles(&self, k: usize) -> [Chance; 3] {
-        let mut values: Vec<f64> = self.rows.iter().map(|row| row[k]).collect();
-        [0.25, 0.5, 0.75].map(|share| Chance::of(quantile(&mut values, share).unwrap_or(0.0).min(1.0)))
     }
 }
