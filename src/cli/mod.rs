@@ -172,7 +172,14 @@ pub fn definition() -> clap::Command {
     Cli::command()
 }
 
+/// Huge pages speed up a command on a large sheet. Before that, and in the workbench, they only round memory up.
+fn allow_huge_pages(_allow: bool) {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::disable_transparent_huge_pages(!_allow);
+}
+
 pub fn main() -> ExitCode {
+    allow_huge_pages(false);
     let cli = Cli::parse();
     if let (Some(file), Some(_)) = (&cli.file, &cli.command) {
         let message = format!("the command comes first, and {} after it", file.display());
@@ -193,6 +200,7 @@ fn run(cli: Cli) -> Result<()> {
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     let mut context = Context::new(cli.json, cli.author)?;
     waiting::begin();
+    allow_huge_pages(true);
     let done = match cli.command {
         Some(command) => command.run(&mut context),
         None => open::workbench(&mut context, cli.file.as_deref(), &cli.sheet.options()),

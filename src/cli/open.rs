@@ -80,9 +80,7 @@ pub fn workbench(context: &mut Context, file: Option<&Path>, options: &SheetOpti
 }
 
 pub fn launch(context: &Context, prepare: impl FnOnce(&mut App) -> Result<()>) -> Result<()> {
-    // Huge pages speed up a command on a large sheet. In the workbench they mostly round memory up, by 2 MB a thread.
-    #[cfg(target_os = "linux")]
-    let _ = rustix::thread::disable_transparent_huge_pages(true);
+    super::allow_huge_pages(false);
     let mut app = App::new(context.settings.clone(), jiff::ZonedDateTime::now)?;
     prepare(&mut app)?;
     if !has_terminal() {

@@ -171,3 +171,17 @@ fn the_open_view_follows_changes_to_the_answers_and_to_the_case() {
         assert_eq!(driver.press("k"), open(&folder).press("6"), "{line}");
     }
 }
+
+#[test]
+fn a_worksheet_that_a_spreadsheet_has_reformatted_is_still_read() {
+    let folder = Folder::with_items();
+    let sheet = "Assessor;Round;Item;Evidence;Attack;No attack;Date\nAnn;1.0;E1;Air;0,5;0,5;02/03/2026\n;Round 1;E1;Air;0,9;0,1;02/03/2026\n";
+    folder.write("s.csv", sheet);
+    assert_says(&folder.ok("panel import n.case s.csv"), &["row 3 answers again"]);
+    assert_near(members(&folder)[0], 0.5);
+    folder.write("s.csv", format!("{sheet};;New;Bridges;;;05/03/2026\n"));
+    assert_says(&folder.refused("panel import n.case s.csv"), &["cell G4", "--date-order"]);
+    folder.write("s.csv", format!("{sheet};;E2;Leave;;;14/03/2026\n;;New;Bridges;;;05/03/2026\n"));
+    folder.ok("panel import n.case s.csv");
+    assert_says(&folder.ok("panel show n.case"), &["5 Mar 2026"]);
+}

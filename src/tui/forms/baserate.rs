@@ -30,11 +30,11 @@ fn fill_in(basis: Basis) -> Submit {
 pub fn open(app: &mut App, hypothesis: &str, typed: &str) -> Result<()> {
     let today = app.desk.as_ref().map_or(app.today(), |desk| desk.present().as_of());
     let blanks = vec![
-        Blank::new("From", "A track record, uncertain quantities, or the path of a table of counts by region.")
+        Blank::new("From", "A track record, uncertain quantities, or a sheet of counts by region.")
             .prose()
             .holding(typed),
-        Blank::new("Horizon", "How far ahead does the question look? Like 6 months, or a date. Blank is one unit."),
-        Blank::new("Covariates", "Columns that may explain the risk, separated by semicolons. May be left blank."),
+        Blank::new("Horizon", "How far ahead? Like 6 months, or a date. Blank is one unit of the record."),
+        Blank::new("Covariates", "Any columns that may explain the risk, separated by semicolons."),
         Blank::new("--sheet", "Which sheet of a workbook? Blank takes the first that holds the table.").optional(),
     ];
     let form = Form::new(format!("A base rate for {hypothesis}"), blanks, move |answers| {
@@ -61,7 +61,7 @@ pub fn open(app: &mut App, hypothesis: &str, typed: &str) -> Result<()> {
         answers.remarks.push(words::basis(&basis));
         Ok(fill_in(basis))
     });
-    form.intro("Like: 3 times in 40 years · never in 40 · 100-200 of 9,000-11,000 · rates.csv").open(app)
+    form.intro("Like: 3 times in 40 years · 100-200 of 9,000-11,000 · counts.csv").open(app)
 }
 
 fn fit(app: &mut App, path: PathBuf, covariates: Vec<String>, options: SheetOptions) -> Result<()> {

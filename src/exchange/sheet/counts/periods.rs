@@ -5,6 +5,10 @@ use crate::exchange::sheet::conventions::read_date;
 
 /// The numbers in a label, the year first: "Q3 2020", "March 2020", "1979-84".
 fn numbers(label: &str) -> Vec<i64> {
+    // A spreadsheet may have formatted a year as 2,021 or 2021.0.
+    if let Some(whole) = super::numbers::read(label, None, true).ok().filter(|number| number.fract() == 0.0) {
+        return vec![whole as i64];
+    }
     let label = tidy(label);
     let month = |word: &str| {
         MONTHS.iter().position(|month| word.len() >= 3 && month.starts_with(word)).map(|index| index as i64 + 1)
@@ -51,7 +55,7 @@ mod tests {
         ] {
             assert_eq!(order(&labels, None), Some((vec![1, 0], vec![1.0])));
         }
-        assert_eq!(order(&["2002", "2003", "2006"], None).unwrap().1, [1.0, 3.0]);
+        assert_eq!(order(&["2002", "2,003", "2006.0"], None).unwrap().1, [1.0, 3.0]);
         assert_eq!(order(&["Before", "After"], None), None);
     }
 }

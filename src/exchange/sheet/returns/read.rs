@@ -7,13 +7,13 @@ use indexmap::IndexMap;
 use super::Returned;
 use super::questions::{question_item, question_slot};
 use crate::case::entry::{Slot, optional};
-use crate::case::{Assessment, Fate, Item, ItemId, Name, Prob, Return, Submission};
-use crate::exchange::Reading;
+use crate::case::{Assessment, DateOrder, Fate, Item, ItemId, Name, Prob, Return, Submission, read_count};
 use crate::exchange::grid::{Grid, Row, key};
 use crate::exchange::sheet::cells::Cells;
 use crate::exchange::sheet::conventions;
 use crate::exchange::sheet::headings::{self, Heading};
 use crate::exchange::sheet::layout::{Layout, is_blank};
+use crate::exchange::{Reading, SheetOptions};
 use crate::inference::Model;
 use crate::text::{list, quote};
 use crate::{Error, Result, files, limits, refuse};
@@ -42,6 +42,7 @@ struct Gatherer<'a> {
     round_column: Option<usize>,
     returns: IndexMap<(Name, Option<u32>), Return>,
     partial: Vec<String>,
+    repeated: Vec<usize>,
     errors: Vec<Error>,
 }
 
@@ -49,9 +50,12 @@ impl Gatherer<'_> {
     fn round(&mut self, row: &Row) -> Option<u32> {
         let column = self.round_column?;
         let number = |text: &str| {
-            text.trim_start_matches(|c: char| !c.is_ascii_digit() && c != '-')
-                .parse()
-                .map_err(|_| Error::new(format!("{} is not a round's number", quote(text))))
+            let round = read_count(text.trim_start_matches(|c: char| c.is_alphabetic() || c == ' '))
+                .ok()
+                .filter(|round| round.fract() == 0.0 && *round < 1e6);
+            round
+                .map(|round| round as u32)
+                .ok_or_else(|| Error::new(format!("{} is not a round's number", quote(text))))
         };
         optional(row.cell(column), number).map_err(|error| self.errors.push(error.at(row.place(column)))).ok().flatten()
     }
@@ -77,6 +81,8 @@ impl Gatherer<'_> {
             ratings: Vec::new(),
         };
         let sent = self.returns.entry((member, round)).or_insert(empty);
+        let is_repeat = item.map_or(sent.prior.is_some(), |id| sent.ratings.iter().any(|(rated, _)| *rated == id));
+        self.repeated.extend(is_repeat.then_some(row.number));
         match item {
             // Within a sheet too, the later answer stands.
             Some(id) => {
@@ -109,11 +115,13 @@ pub fn read(path: &Path, main: &Model, round: Option<u32>, reading: &Reading) ->
 fn read_grid(grid: &Grid, stem: &str, main: &Model, default_round: Option<u32>, reading: &Reading) -> Result<Returned> {
     let missing = || Error::new("no header row was found").fix("start from `deciban panel worksheet`");
     let (_, header, body) = grid.table(is_known, usize::MAX).ok_or_else(missing)?;
+    let body: Vec<Row> =
+        body.into_iter().filter(|row| !row.filled().eq(header.filled()) && !row.cell(0).starts_with("```")).collect();
     let headed = header.filled().last().map_or(0, |(column, _)| column + 1);
     if let Some(last) = body.last().filter(|last| grid.name.is_none() && last.width() < headed) {
         refuse!("row {} stops short, as if the file were only half copied", last.number; "copy it again, or complete the row");
     }
-    let body: Vec<Row> = body.into_iter().filter(|row| !row.filled().eq(header.filled())).collect();
+
     let column = |is: &dyn Fn(&str) -> bool| header.filled().find(|(_, heading)| is(heading)).map(|(column, _)| column);
     let member_column = column(&is_member).or_else(|| column(&|heading| key(heading).starts_with("email")));
     let round_column = column(&|heading| key(heading) == "round");
@@ -123,6 +131,7 @@ fn read_grid(grid: &Grid, stem: &str, main: &Model, default_round: Option<u32>, 
         round_column,
         returns: IndexMap::new(),
         partial: Vec::new(),
+        repeated: Vec::new(),
         errors: Vec::new(),
     };
     let (mut returned, sheet) =
@@ -134,7 +143,7 @@ fn read_grid(grid: &Grid, stem: &str, main: &Model, default_round: Option<u32>, 
         Some(item_column) => worksheet(&sheet, item_column, reading, &mut gatherer, &mut returned)?,
         None => form(&sheet, reading, &mut gatherer)?,
     }
-    let Gatherer { returns, partial, mut errors, .. } = gatherer;
+    let Gatherer { returns, partial, mut repeated, mut errors, .. } = gatherer;
     limits::RETURNS.check(returns.len())?;
     returned.returns = returns.into_iter().map(|((_, round), sent)| (sent, round.is_some())).collect();
     errors.extend(returned.returns.iter().filter_map(|(sent, _)| sent.check(main.case()).err()));
@@ -145,6 +154,10 @@ fn read_grid(grid: &Grid, stem: &str, main: &Model, default_round: Option<u32>, 
     returned.notes.extend(
         (!partial.is_empty()).then(|| format!("left out for lack of a value for every hypothesis: {}", list(partial))),
     );
+    repeated.dedup();
+    returned.notes.extend((!repeated.is_empty()).then(|| {
+        format!("row {} answers again for the same member and round, and the later answer stands", list(repeated))
+    }));
     Ok(returned)
 }
 
@@ -159,10 +172,13 @@ fn worksheet(
     let (main, frame) = (gatherer.main, gatherer.main.case().frame());
     let taken: Vec<usize> = [Some(item_column), member_column, gatherer.round_column].into_iter().flatten().collect();
     let layout = Layout::of(header, body, Some(&frame.hypotheses), &frame.scale, &taken)?;
-    let cells = Cells {
-        is_text_file,
-        ..Cells::new(&layout, body, &frame.scale, main.as_of(), reading.options, &mut gatherer.errors)
-    };
+    // The dates of the case's own items are only for show, so a doubt about them matters only if a new item shares it.
+    let new: Vec<Row> = body.iter().copied().filter(|row| question_item(row.cell(item_column)).is_none()).collect();
+    let settle = |rows| conventions::settle_date_order(rows, &layout.date_columns(), reading.options);
+    let date_order = settle(&new).or_else(|doubt| settle(body).map_err(|_| doubt))?.or(Some(DateOrder::DayFirst));
+    let options = SheetOptions { date_order, ..reading.options.clone() };
+    let cells =
+        Cells { is_text_file, ..Cells::new(&layout, body, &frame.scale, main.as_of(), &options, &mut gatherer.errors) };
     // A name or a round typed once holds for the rows below it, and the first also for those above.
     let named =
         |row: &Row| member_column.map(|column| row.cell(column)).filter(|name| !name.is_empty()).map(Name::parse);
