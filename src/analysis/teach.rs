@@ -97,6 +97,14 @@ pub fn apportion(shares: &[f64], total: u64) -> Vec<u64> {
 }
 
 impl Tree {
+    /// In a population that is known to keep the counts whole.
+    pub fn among(update: &Update, population: u64) -> Self {
+        let groups = apportion(&update.before.probabilities(), population);
+        let showing =
+            groups.iter().zip(&update.likelihoods).map(|(&group, l)| (group as f64 * l).round() as u64).collect();
+        Self { population, groups, showing, rounded: false }
+    }
+
     /// The population is a power of ten that keeps the counts whole, or else another number that does, or else a power
     /// of ten that rounds them without moving the answer. `None` if even a trillion is too few.
     pub fn of(update: &Update) -> Option<Self> {
@@ -108,12 +116,7 @@ impl Tree {
                 .map(|cell| cell * *population as f64)
                 .all(|count| count == 0.0 || (count > 0.5 && (count - count.round()).abs() < 1e-9 * count))
         };
-        let count = |population: u64, rounded| {
-            let groups = apportion(&shares, population);
-            let showing =
-                groups.iter().zip(&update.likelihoods).map(|(&group, l)| (group as f64 * l).round() as u64).collect();
-            Self { population, groups, showing, rounded }
-        };
+        let count = |population, rounded| Self { rounded, ..Self::among(update, population) };
         let powers = |most: u32| (2..=most).map(|power| 10u64.pow(power));
         let least_whole = || {
             (2..=50_000)

@@ -196,6 +196,7 @@ impl Case {
                 limits::RETURNS.check(self.frame.panel.submissions.len() + 1)?;
                 Arc::make_mut(&mut self.frame_mut().panel).submissions.push(submission);
             }
+            Change::Member(member, to) => Arc::make_mut(&mut self.frame_mut().panel).reassign(member, to.as_ref())?,
             Change::Decide(number, decision) => self.decide(number, decision, log)?,
 
             Change::Many(changes) | Change::Import(_, changes) => {

@@ -50,6 +50,8 @@ pub enum Change {
 
     /// A panel member's answers.
     Return(Arc<Return>),
+    /// Renames a member, merges them with another, or removes their answers.
+    Member(Name, Option<Name>),
     Submit(Arc<Submission>),
     /// Settles a submission, by its number from 1.
     Decide(usize, Decision),

@@ -47,6 +47,8 @@ pub struct Panel {
     /// In order of arrival.
     pub returns: Vec<Arc<Return>>,
     pub submissions: Vec<Arc<Submission>>,
+    /// Names that were changed or removed, whose old sheets must not bring them back.
+    pub former: Vec<Name>,
 }
 
 /// What the coordinator decides about a submission.
@@ -71,6 +73,22 @@ impl Panel {
 
     pub fn next_round(&self) -> u32 {
         self.current_round().saturating_add(u32::from(!self.returns.is_empty()))
+    }
+
+    /// Gives a member's answers to another name, which may be another member's, or else takes them out.
+    pub(super) fn reassign(&mut self, member: Name, to: Option<&Name>) -> Result<()> {
+        if !self.returns.iter().any(|sent| sent.member == member) {
+            refuse!("the panel has no member called {}", crate::text::quote(&member));
+        }
+        self.returns.retain(|sent| sent.member != member || to.is_some());
+        if let Some(to) = to {
+            self.returns
+                .iter_mut()
+                .filter(|sent| sent.member == member)
+                .for_each(|sent| Arc::make_mut(sent).member = to.clone());
+        }
+        self.former.push(member);
+        Ok(())
     }
 
     /// `number` counts from 1.

@@ -50,8 +50,8 @@ fn band(values: &[Prob; 3], times: u16) -> Option<[Chance; 2]> {
     Some([low?, high?]).filter(|_| values.iter().any(Prob::is_range))
 }
 
-pub fn print_tree(out: &mut Output, update: &Update, names: &[String], wording: Option<&Wording>) {
-    match Tree::of(update) {
+pub fn print_tree(out: &mut Output, tree: Option<Tree>, names: &[String], wording: Option<&Wording>) {
+    match tree {
         Some(tree) => out.lines(
             teach::tree(&tree, names, wording, true)
                 .into_iter()
@@ -103,7 +103,7 @@ impl Calc {
             out.lines(["", "The last of them:"]);
         }
         if let Some(update) = last {
-            print_tree(out, &update, &["H".to_owned(), "Not H".to_owned()], None);
+            print_tree(out, Tree::of(&update), &["H".to_owned(), "Not H".to_owned()], None);
             let (_, letters, numbers, result) = teach::silver(&update, 0);
             out.lines([
                 String::new(),

@@ -7,6 +7,7 @@ use super::calc::print_tree;
 use super::context::Context;
 use super::output::Output;
 use crate::analysis::drill::{POPULATION, Problem, Verdict};
+use crate::analysis::teach::Tree;
 use crate::case::{Bare, Chance, Prob, Scale, Wording, read_count};
 use crate::text::thousands;
 use crate::{Error, Result};
@@ -112,10 +113,8 @@ fn work_through(out: &mut Output, problem: &Problem) -> Result<Option<Verdict>> 
     }
     let verdict = problem.judge(answer.mid());
     out.line("");
-    problem
-        .update()
-        .into_iter()
-        .for_each(|update| print_tree(out, &update, &problem.scenario.names, Some(&problem.scenario.wording)));
+    let tree = problem.update().map(|update| Tree::among(&update, POPULATION));
+    print_tree(out, tree, &problem.scenario.names, Some(&problem.scenario.wording));
     out.lines(textwrap::wrap(
         &format!("You said {}, and it is {}. {}", answer.reading(), Chance::of(problem.answer()), advice(verdict)),
         78,

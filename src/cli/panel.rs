@@ -40,6 +40,8 @@ commands! {
     Show(Show),
     /// Type in one member's prior, or their rating of one item
     Rate(Rate),
+    /// Rename a member, merge them with another, or remove their answers
+    Member(Reassign),
     /// Put forward an item in a member's name
     Submit(Submit),
     /// Accept, merge or decline a submitted item
@@ -253,6 +255,27 @@ impl Rate {
                 .changes(&Model::new(case.clone(), case.as_of(context.today())), &frame.panel, false)
                 .map(Change::all)
         })
+    }
+}
+
+#[derive(Debug, Args)]
+struct Reassign {
+    #[command(flatten)]
+    target: Target,
+    /// Which member
+    member: String,
+    /// Their new name. If it is another member's, the two become one
+    #[arg(long, value_name = "NAME", required_unless_present = "remove")]
+    rename: Option<String>,
+    /// Take their answers out of the panel. The trail keeps them
+    #[arg(long, conflicts_with = "rename")]
+    remove: bool,
+}
+
+impl Reassign {
+    fn run(self, context: &mut Context) -> Result<()> {
+        let change = Change::Member(Name::parse(&self.member)?, self.rename.as_deref().map(Name::parse).transpose()?);
+        self.target.change(context, |_, _| Ok(change))
     }
 }
 

@@ -16,7 +16,7 @@ pub fn assumptions(model: &Model, band: &Band) -> Vec<String> {
     let prior = |(k, &id): (usize, &_)| {
         let typed = hypotheses[id].prior.as_ref().map_or_else(
             || format!("{} (the remainder)", Chance::of(model.prior()[k]).brief()),
-            |prior| prior.portable(),
+            |prior| if prior.typed().starts_with(char::is_alphabetic) { prior.portable() } else { prior.to_string() },
         );
         format!("{} {typed}", model.name(k))
     };

@@ -36,7 +36,7 @@ fn sampled(p: f64) -> String {
 }
 
 pub fn summary(fit: &Fit) -> Vec<String> {
-    let (counts, draws) = (&fit.counts, &fit.draws);
+    let counts = &fit.counts;
     let events = count(counts.cells.iter().map(|cell| cell.count).sum::<f64>() as usize, "event");
     let why = |term| match term {
         Term::Spatial => Some("no neighbours"),
@@ -51,23 +51,29 @@ pub fn summary(fit: &Fit) -> Vec<String> {
             .filter(|&it| !counts.supports(it))
             .filter_map(|it| Some(format!("{} ({})", term(it), why(it)?))),
     );
-    let lines = [
-        Some(format!(
-            "{events} in {} over {}.",
-            count(counts.regions.len(), "region"),
-            count(counts.periods.len(), "period")
-        )),
-        Some(format!(
-            "Converged: R-hat at most {:.3}, effective sample size at least {} ({CHAINS} chains of {} draws, {} divergent, seed {}).",
+    let size = format!(
+        "{events} in {} over {}.",
+        count(counts.regions.len(), "region"),
+        count(counts.periods.len(), "period")
+    );
+    std::iter::once(size).chain((!dropped.is_empty()).then(|| format!("Terms left out: {dropped}."))).collect()
+}
+
+fn convergence(fit: &Fit) -> Vec<String> {
+    let draws = &fit.draws;
+    vec![
+        format!(
+            "R-hat at most {:.3}, effective sample size at least {}",
             draws.mixing.rhat,
-            thousands(draws.mixing.ess as u64),
+            thousands(draws.mixing.ess as u64)
+        ),
+        format!(
+            "{CHAINS} chains of {} draws, {} divergent, seed {}",
             thousands(draws.each_chain as u64),
             draws.divergent,
             fit.seed
-        )),
-        (!dropped.is_empty()).then(|| format!("Terms left out: {dropped}.")),
-    ];
-    lines.into_iter().flatten().collect()
+        ),
+    ]
 }
 
 /// The `top` regions by their latest risk, with a cell for each period.
@@ -212,6 +218,7 @@ pub fn sections(fit: &Fit, top: usize) -> Vec<(String, Vec<String>)> {
             "Each term's share of the variation".to_owned(),
             Table::lines_of(["", ">Share", ">95% interval"], fit.shares.iter().map(share)),
         ),
+        ("The fit converged".to_owned(), convergence(fit)),
     ]
 }
 

@@ -56,9 +56,9 @@ pub fn changes_of_mind(model: &Model, challenge: &Challenge) -> Vec<String> {
     let flip = match &challenge.flip {
         Some(flip) => {
             let (ids, then) = (list(flip.steps.iter().map(|&step| model.steps()[step].id)), flip.then.leader());
-            let at_most = if flip.exact || flip.steps.len() == 1 { "" } else { "at most " };
+            let at_most = if flip.exact || flip.steps.len() == 1 { "" } else { " It takes at most that many." };
             format!(
-                "Losing {at_most}{} ({ids}) would put {} ahead, at {}.",
+                "Losing {} ({ids}) would put {} ahead, at {}.{at_most}",
                 count(flip.steps.len(), "item"),
                 model.name(then),
                 flip.then.chance(then)
@@ -89,7 +89,8 @@ pub fn changes_of_mind(model: &Model, challenge: &Challenge) -> Vec<String> {
 
 /// "31–74%".
 pub fn span(low: Chance, high: Chance) -> String {
-    format!("{}–{}", low.whole().trim_end_matches('%'), high.whole())
+    let shown = if low.whole() == high.whole() { Chance::short } else { Chance::whole };
+    format!("{}–{}", shown(low).trim_end_matches('%'), shown(high))
 }
 
 pub fn sureness(model: &Model, band: &Band, k: usize) -> String {

@@ -112,9 +112,14 @@ pub fn change(delta: &Delta) -> String {
 /// The parts of a change that its one line only counts, a line each.
 pub fn details(delta: &Delta) -> impl Iterator<Item = String> {
     let items = delta.items.iter().filter(|_| delta.items.len() > 2).filter_map(|item| item_change(item, &delta.after));
-    items.chain(
-        delta.after.panel.returns.iter().skip(delta.before.panel.returns.len()).map(|sent| answers(sent, &delta.after)),
-    )
+    let (old, new) = (&delta.before.panel, &delta.after.panel);
+    let reassigned = new.former.iter().skip(old.former.len()).map(|was| {
+        let place =
+            old.returns.iter().position(|sent| sent.member == *was).filter(|_| old.returns.len() == new.returns.len());
+        place.map_or_else(|| format!("{was} is removed"), |place| format!("{was} is now {}", new.returns[place].member))
+    });
+    let returns = new.returns.iter().skip(old.returns.len()).filter(|_| old.former.len() == new.former.len());
+    items.chain(reassigned).chain(returns.map(|sent| answers(sent, &delta.after)))
 }
 
 fn item_verb(delta: &ItemDelta) -> &'static str {
@@ -226,6 +231,8 @@ fn panel_changes(old: &Panel, new: &Panel) -> Vec<String> {
         (!returns.is_empty())
             .then(|| format!("took in {} from the panel, for round {}", count(returns.len(), "return"), list(rounds))),
     );
+    let verb = if new.returns.len() < old.returns.len() { "removed" } else { "renamed or merged" };
+    parts.extend((new.former.len() > old.former.len()).then(|| format!("{verb} a member of the panel")));
     let submitted = new.submissions.len().saturating_sub(old.submissions.len());
     parts.extend((submitted > 0).then(|| format!("took in {}", count(submitted, "submitted item"))));
     for (n, (_, now)) in

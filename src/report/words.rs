@@ -38,6 +38,8 @@ pub fn contrast_and_strength(model: &Model, of: Contrast) -> String {
             contrast(model, of),
             match strength(size.exp()) {
                 word if word.contains(' ') && !word.starts_with("very") => word.to_owned(),
+                // Left bare, "positive" would be read as a direction.
+                "positive" => "\"positive\" in strength".to_owned(),
                 word => format!("{word} evidence"),
             }
         ),

@@ -72,6 +72,8 @@ pub static COMMANDS: &[Command] = &[
     command("pool", "P", &[Panel], "pool", "Draw the mean, the median or the pooled odds", panel::next_pool),
     command("add-member", "a", &[Panel], "type in", "Type in a member's answers or, on its page, a submission", panel::add),
     command("decide", "Enter", &[Panel], "", "Accept, merge or decline the selected submission", panel::decide),
+    command("edit-member", "e x", &[Panel], "", "Rename the selected member, merge them with another, or remove them", forms::panel::reassign),
+    command("sheet-notes", "w", &[Panel], "", "Read in full what is wrong with the watched folder's sheets", panel::sheet_notes),
     command("stop-watching", "", &[Panel], "", "Stop watching the folder", panel::stop_watching),
 
     command("next-item", "Space Right Down PageDown Enter", &[Teach], "next", "Reveal the next item", |app| teaching::go(app, 1)),
@@ -80,7 +82,7 @@ pub static COMMANDS: &[Command] = &[
     command("raise", "+ =", &[Teach], "nudge", "Raise the chosen number, in the lesson only", |app| teaching::nudge(app, true)),
     command("lower", "-", &[Teach], "", "Lower the chosen number, in the lesson only", |app| teaching::nudge(app, false)),
     command("choose", "c", &[Teach], "choose", "Choose which number to nudge: the prior, or a likelihood", teaching::next_value),
-    command("guess", "g", &[Teach], "guess", "Take the room's guess before each update, or stop doing so", teaching::toggle_guessing),
+    command("guess", "g", &[Teach], "guess", "Go on, taking the room's guess before each update; or stop asking", teaching::toggle_guessing),
     command("speaker-notes", "n", &[Teach], "notes", "Show or hide the speaker's notes", teaching::toggle_notes),
     command("reset", "r", &[Teach], "reset", "Take back the nudges", teaching::reset),
     command("subject", "f", &[Teach], "", "Tell the story of another hypothesis", teaching::follow_next),

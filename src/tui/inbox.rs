@@ -109,8 +109,8 @@ impl App {
             None,
             &reading,
         );
-        let mut saved = Ok(());
-        if change != Change::Many(Vec::new()) {
+        let (mut saved, is_news) = (Ok(()), change != Change::Many(Vec::new()));
+        if is_news {
             self.messages.clear();
             saved = self.change(change, "");
             // The Panel view shows the arrivals itself, and a message would cover the names of the bad sheets.
@@ -120,7 +120,10 @@ impl App {
         }
         for ((_, file), notes) in ready.into_iter().zip(outcomes) {
             // What could not be saved is tried again.
-            (file.changed, file.notes) = (saved.is_err().then(Instant::now), notes);
+            (file.changed, file.notes) = (
+                saved.is_err().then(Instant::now),
+                notes.map(|notes| if file.is_old && !is_news { Vec::new() } else { notes }),
+            );
         }
         saved.map(|()| true)
     }

@@ -46,6 +46,7 @@ const SCRIPT: &[&str] = &[
     "panel submit=panel submit c.case Ann Rumour",
     "panel decide=panel decide c.case 1 --accept",
     "panel show=panel show c.case",
+    "panel member=panel member c.case Bo --remove",
     "resolve c.case H1",
     "score c.case",
 ];
@@ -88,7 +89,10 @@ pub fn run(bench: &Bench) {
             println!(
                 "| `{}` |{}",
                 split(entry).0,
-                columns.iter().map(|times| format!(" {:.0} |", times[index])).collect::<String>()
+                columns
+                    .iter()
+                    .map(|times| format!(" {:.0} |", times[index]).replace("NaN", "over a limit"))
+                    .collect::<String>()
             );
         }
     }

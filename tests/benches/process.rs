@@ -11,12 +11,13 @@ pub fn deciban(bench: &Bench, line: &str) -> Command {
     command
 }
 
-/// Milliseconds from start to exit.
+/// Milliseconds from start to exit, or not a number if the input was over a limit.
 pub fn time(command: &mut Command) -> f64 {
     let start = Instant::now();
     let output = command.stdout(Stdio::null()).stderr(Stdio::piped()).output().unwrap();
-    assert!(output.status.success(), "{command:?} failed: {}", String::from_utf8_lossy(&output.stderr));
-    start.elapsed().as_secs_f64() * 1e3
+    let (elapsed, errors) = (start.elapsed().as_secs_f64() * 1e3, String::from_utf8_lossy(&output.stderr));
+    assert!(output.status.success() || errors.contains("over the limit"), "{command:?} failed: {errors}");
+    if output.status.success() { elapsed } else { f64::NAN }
 }
 
 /// The median time of each command. They take turns, so that a noisy moment slows both.

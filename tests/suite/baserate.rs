@@ -20,6 +20,8 @@ fn a_derived_prior_is_the_mean_and_the_trail_says_where_it_came_from() {
     for text in [folder.ok("log n.case --last 1"), folder.read("b.md")] {
         assert_says(&text, &["19.6% (95% interval 0.62–59.3%)", "never in 40 years", "the next 10 years"]);
     }
+    folder.ok("report n.case -o b.md");
+    assert_says(&folder.read("b.md"), &["The priors: Attack 19.6%,"]);
     folder.ok("set n.case --prior Attack=30%");
     folder.ok("report n.case -o b.md");
     assert!(!folder.read("b.md").contains("The prior of Attack is"));
@@ -190,7 +192,7 @@ fn the_workbench_derives_a_prior_from_its_field() {
     folder.write("s.csv", AWKWARD);
     assert_says(
         &driver.press(&format!("p<Ctrl-B>{}<Enter><Enter>", folder.path("s.csv").display())),
-        &["Converged", "Risk"],
+        &["16 events", "Risk"],
     );
     driver.press("<Enter>c<Enter>2<Enter><Enter><Enter><Enter>");
     assert_same(

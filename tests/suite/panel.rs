@@ -185,3 +185,19 @@ fn a_worksheet_that_a_spreadsheet_has_reformatted_is_still_read() {
     folder.ok("panel import n.case s.csv");
     assert_says(&folder.ok("panel show n.case"), &["5 Mar 2026"]);
 }
+
+#[test]
+fn a_doubtful_name_is_pointed_out_and_can_be_merged_or_removed() {
+    let folder = with_panel();
+    folder.write("s.csv", format!("{HEADER}Bo,1,E2,60%,30%\nAnn Lee,2,E1,40%,40%\n"));
+    assert_says(
+        &folder.ok("panel import n.case s.csv"),
+        &["replaces answers that Bo gave", "Ann Lee is new in round 2"],
+    );
+    assert_says(&folder.ok("panel member n.case 'Ann Lee' --rename ann"), &["merged a member"]);
+    assert_within(1e-12, &members(&folder), &[2.0 / 3.0, 2.0 / 11.0, 0.5]);
+    open(&folder).press("6<Esc>Gx<Backspace><Enter>");
+    assert_eq!(column(&folder.json("panel show n.case")["assessors"], "name"), json!(["Ann", "Cy"]));
+    assert_says(&folder.json("log n.case").to_string(), &["Ann Lee is now ann", "Bo is removed"]);
+    assert_says(&folder.refused("panel member n.case Bo --remove"), &["no member"]);
+}

@@ -237,6 +237,10 @@ fn importing_again_revises_and_adds_no_duplicates() {
     assert_near(folder.first("n.case"), 0.4);
     folder.write("s.csv", "Evidence,War,Peace\nx,20%,10%\n");
     assert_says(&folder.refused("import n.case s.csv"), &["\"War\" and \"Peace\"", "Attack and No attack"]);
+    folder.write("s.csv", "Evidence,Attack,Peace\nx,20%,10%\n");
+    assert_says(&folder.refused("import n.case s.csv"), &["after No attack", "under \"Peace\""]);
+    folder.write("s.csv", "When,Evidence,Attack\nDecember,x,20%\n");
+    assert_says(&folder.ok("import n.case s.csv"), &["no column for No attack", "no column is called Date"]);
 }
 
 #[test]

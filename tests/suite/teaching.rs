@@ -63,7 +63,7 @@ fn a_lesson_reveals_one_item_at_a_time_and_changes_nothing() {
     assert_says(&driver.press("+"), &["20 are insurgents", "19 of 68", "NUDGED"]);
     assert_says(&driver.press("rcc-vvv"), &["0.01 × 0.95 + 0.03 × 0.99", "1:99 × 0.95/0.03", "24.2%"]);
 
-    assert!(!driver.press("rg ").contains("78.5%"));
+    assert!(!driver.press("rg").contains("78.5%"));
     assert_says(&driver.press("95<PageDown>"), &["the room: 95%", "78.5%"]);
     assert_says(&driver.press("v"), &["16.5 points off"]);
     assert_says(&driver.press("1a"), &["never changes it"]);
@@ -133,6 +133,7 @@ fn a_drill_is_the_same_for_a_seed_and_names_each_mistake() {
         .unwrap();
     drill.stdin.take().unwrap().write_all(typed.as_bytes()).unwrap();
     let printed = String::from_utf8(drill.wait_with_output().unwrap().stdout).unwrap().replace('\n', " ");
+    assert!(!printed.contains("Of 1,000 "));
     let score = |n: usize, right| format!("In {} wording: {right} of 2", problems[n]["wording"].as_str().unwrap());
-    assert_says(&printed, &["P(E|H)", "ignores the base rate", "It is ", &score(0, 2), &score(1, 0)]);
+    assert_says(&printed, &["P(E|H)", "ignores the base rate", "It is ", "Of 10,000", &score(0, 2), &score(1, 0)]);
 }

@@ -46,7 +46,7 @@ const SCREENS: &[(&str, &str)] = &[
     ("teach_icons", "7  v"),
     ("teach_area", "7  vv"),
     ("teach_formula", "7  vvv"),
-    ("teach_chart", "7g 30<Enter> 50<Enter>vvvv"),
+    ("teach_chart", "7g30<Enter> 50<Enter>vvvv"),
     ("trail", "8kkkkk"),
     ("base_rate", "p<Ctrl-B>3 times in 40 years<Enter>6 months"),
     ("palette", ":hyp"),

@@ -14,7 +14,11 @@ pub fn tidy(text: &str) -> String {
     let text = text.trim();
     // A tilde between numbers is a range, but in front of one it only means "about".
     let text = text.strip_prefix(['~', '≈']).unwrap_or(text).trim_start();
-    text.chars().map(plain).collect::<String>().to_lowercase()
+    let text = text.chars().map(plain).collect::<String>().to_lowercase();
+    ["about ", "around ", "approx. "]
+        .iter()
+        .find_map(|word| text.strip_prefix(word))
+        .map_or_else(|| text.clone(), str::to_owned)
 }
 
 /// An unsigned number with a decimal point or comma, and perhaps an exponent.

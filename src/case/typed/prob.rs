@@ -335,6 +335,7 @@ mod tests {
             "８０％",
             "80\u{a0}%",
             "~80%",
+            "About 80",
             "80 percent",
         ] {
             assert_eq!(ends(text), (0.8, 0.8), "{text}");

@@ -76,7 +76,9 @@ impl<'a> Layout<'a> {
                 refuse!("columns {} and {} are both headed {}", column_letters(*twin), column_letters(*column), quote(header.cell(*column)); "rename or remove one");
             }
         }
-        if !headings.iter().any(|(_, heading)| matches!(heading, Heading::Likelihood(_) | Heading::Ratio(_))) {
+        let has_bare_names =
+            !headings.iter().any(|(_, heading)| matches!(heading, Heading::Likelihood(_) | Heading::Ratio(_)));
+        if has_bare_names {
             let is_hypothesis = |column| match target {
                 Some(target) => target.find(header.cell(column)).is_ok(),
                 None => holds_probabilities(body, column, scale),
@@ -137,7 +139,7 @@ impl<'a> Layout<'a> {
         };
         layout.is_ach = layout.likelihoods.iter().any(has_clear_rating)
             && layout.likelihoods.iter().filter(|&&(column, _)| holds_ratings(body, column)).count() >= 2;
-        layout.check_has_values(body, scale, target.is_some())?;
+        layout.check_has_values(body, scale, target.is_some() && has_bare_names)?;
         Ok(layout)
     }
 
@@ -213,24 +215,29 @@ impl<'a> Layout<'a> {
     }
 
     /// A list of bare items can be imported to assess later, but numbers must not end up in the notes by mistake.
-    fn check_has_values(&self, body: &[Row], scale: &Scale, has_target: bool) -> Result<()> {
-        let strays: Vec<String> = self
-            .others
-            .iter()
-            .filter(|&&column| {
-                has_target
-                    && !self.has_values()
-                    && (holds_probabilities(body, column, scale) || holds_ratings(body, column))
-            })
-            .map(|&column| quote(self.header.cell(column)))
-            .collect();
-        if strays.len() >= 2 {
-            refuse!("no column is named after a hypothesis of the case, though {} hold values", list(strays); "head them with {}", list(self.hypotheses.names()));
+    fn check_has_values(&self, body: &[Row], scale: &Scale, matched_by_name: bool) -> Result<()> {
+        let holds_values = |&&column: &&usize| holds_probabilities(body, column, scale) || holds_ratings(body, column);
+        let missing = list(self.without_column());
+        if matched_by_name && !missing.is_empty() {
+            let strays: Vec<String> =
+                self.others.iter().filter(holds_values).map(|&column| quote(self.header.cell(column))).collect();
+            if strays.len() >= if self.has_values() { 1 } else { 2 } {
+                refuse!("no column is named after {missing}, though there are values under {}", list(strays); "head each with its hypothesis's name, as the case spells it");
+            }
         }
         if self.hypotheses.0.len() < 2 {
             refuse!("row {} has columns for fewer than two hypotheses", self.header.number; "head them like P(E|Attack) and P(E|No attack)");
         }
         Ok(())
+    }
+
+    /// The hypotheses that no column gives a value for.
+    pub fn without_column(&self) -> impl Iterator<Item = &Name> {
+        let has_column = |id| {
+            !self.ratios.is_empty()
+                || self.likelihoods.iter().any(|(_, slot)| [Slot::Named(id), Slot::Otherwise].contains(slot))
+        };
+        self.hypotheses.active().filter(move |&id| !has_column(id)).map(|id| &self.hypotheses[id].name)
     }
 
     pub fn has_values(&self) -> bool {

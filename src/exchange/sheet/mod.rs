@@ -19,7 +19,7 @@ use self::layout::Layout;
 use super::grid::{Grid, Row, key};
 use super::{Incoming, Reading};
 use crate::case::entry::Slot;
-use crate::case::{Case, Field, Frame};
+use crate::case::{Case, Field, Frame, long_date};
 use crate::text::{count, list, quote};
 use crate::{Error, Result, limits};
 
@@ -161,6 +161,13 @@ fn read_grid(grid: &Grid, sheets: &[Grid], stem: &str, reading: &Reading) -> Res
     let above: Vec<usize> = table.above.iter().map(|row| row.number).collect();
     let notes = [
         Some(format!("read {} under row {}; {}", count(items.len(), "item"), layout.header.number, layout.describe())),
+        Some(list(layout.without_column()))
+            .filter(|names| !names.is_empty())
+            .map(|names| format!("there is no column for {names}, so new items are unassessed, and not counted")),
+        layout
+            .field(Field::Date)
+            .is_none()
+            .then(|| format!("no column is called Date, so new items are dated {}", long_date(cells.date))),
         (!above.is_empty()).then(|| format!("above the header, and so not items: row {}", list(above))),
         (!skipped.is_empty()).then(|| format!("skipped as scores, totals or repeated headings: row {}", list(skipped))),
         (priors.is_empty() && reading.target.is_none())

@@ -61,7 +61,7 @@ pub fn open(app: &mut App, hypothesis: &str, typed: &str) -> Result<()> {
         answers.remarks.push(words::basis(&basis));
         Ok(fill_in(basis))
     });
-    form.intro("Like: 3 times in 40 years · 100-200 of 9,000-11,000 · counts.csv").open(app)
+    form.intro("Like: 3 times in 40 years · 100-200 of 9,000-11,000 · counts.csv").verb("go on").open(app)
 }
 
 fn fit(app: &mut App, path: PathBuf, covariates: Vec<String>, options: SheetOptions) -> Result<()> {
@@ -106,4 +106,5 @@ fn forecast(fit: Rc<Fit>, origin: String) -> Form {
         answers.note(1, format!("= {} (95% interval {})", basis.mean.reading(), basis.interval.reading()));
         Ok(fill_in(basis))
     })
+    .verb("use it")
 }

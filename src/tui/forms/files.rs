@@ -52,6 +52,7 @@ pub fn file_form(
         };
         Ok(Submit::action(move |app| read(app, path.clone(), options.clone())))
     })
+    .verb("read it")
 }
 
 /// Reads a document or sheet in the background.

@@ -219,6 +219,8 @@ pub struct Form {
     pub unfolded: bool,
     /// Whether it is typed straight into the Matrix view's selected cell.
     pub in_cell: bool,
+    /// What the last Enter does, for the footer.
+    pub verb: &'static str,
     /// Whether the keys that step through a lesson also submit it.
     pub takes_clicker: bool,
     /// Until Enter is pressed on it, a field in mid-typing is not called wrong, only incomplete.
@@ -253,6 +255,7 @@ impl Form {
             covers: false,
             unfolded: false,
             in_cell: false,
+            verb: "save",
             takes_clicker: false,
             insists: false,
             scroll: Cell::default(),
@@ -269,6 +272,10 @@ impl Form {
     pub fn intro(mut self, line: impl Into<String>) -> Self {
         self.intro.push(line.into());
         self
+    }
+
+    pub fn verb(self, verb: &'static str) -> Self {
+        Self { verb, ..self }
     }
 
     pub fn open(self, app: &mut App) -> Result<()> {

@@ -5,9 +5,11 @@ use super::item::likelihood_prompt;
 use super::{Answers, Blank, Form, Submit};
 use crate::analysis::echo;
 use crate::analysis::panel::{answers_of, is_rateable};
+use crate::case::entry::optional;
 use crate::case::{Assessment, Change, Decision, Fate, Field, Item, ItemId, Name, Return, Submission};
 use crate::exchange::Returned;
 use crate::tui::app::App;
+use crate::tui::update::panel::PanelPage;
 use crate::{Error, Result, refuse};
 
 fn read_member(answers: &mut Answers, index: usize) -> Result<Name> {
@@ -87,6 +89,32 @@ fn rate(app: &mut App, sent: Return, from: usize) -> Result<()> {
     form.intro(intro).open(app)
 }
 
+pub fn reassign(app: &mut App) -> Result<()> {
+    let (desk, scene) = (app.desk()?, app.desk()?.editable()?);
+    let (members, order) =
+        (&scene.panel().members, crate::report::panel::order(&scene, scene.panel(), desk.followed(&scene)));
+    let selected = order
+        .get(desk.answer.index)
+        .or(order.last())
+        .filter(|_| matches!(desk.panel.page, PanelPage::Curves | PanelPage::Rounds));
+    let Some(member) = selected.map(|&index| members[index].name.clone()).filter(|_| !desk.panel.hides_names) else {
+        refuse!("no member is selected by name"; "show the names, and select one in the list");
+    };
+    let name = Blank::new("Name", "A new name, another member's (← →) to merge them, or blank to remove.")
+        .holding(&*member)
+        .choosing(members.iter().map(|member| &member.name));
+    let form = Form::new(
+        format!("Rename, merge or remove {member}"),
+        vec![name, Blank::reason().optional()],
+        move |answers| {
+            let to = answers.read(0, |text| optional(text, Name::parse)).flatten();
+            let change = Change::all(answers.is_changed(0).then(|| Change::Member(member.clone(), to)));
+            Ok(Submit { change: None, ..Submit::change(change, &answers.text(1)) })
+        },
+    );
+    form.open(app)
+}
+
 pub fn submit(app: &mut App) -> Result<()> {
     const FIELDS: [Field; 4] = [Field::Text, Field::Date, Field::Source, Field::Classification];
     let scene = app.desk()?.editable()?;
@@ -106,7 +134,8 @@ pub fn submit(app: &mut App) -> Result<()> {
 pub fn merge(app: &mut App, number: usize) -> Result<()> {
     let scene = app.desk()?.editable()?;
     let closest = echo::closest(&scene.case().with(Change::Decide(number, Decision::Accept))?, scene.case().next_id());
-    let blank = Blank::new("Item", "Which item already says this? Like E3.")
+    let blank = Blank::new("Item", "Which item already says this? Type it like E3, or use ← → to look through.")
+        .choosing(scene.listing())
         .holding(closest.map(|id| id.to_string()).unwrap_or_default());
     let intro = scene.case().frame().panel.waiting(number)?.item.marked_text();
     let form = Form::new(format!("Merge submission {number}"), vec![blank], move |answers| {

@@ -39,7 +39,7 @@ pub fn new_case(app: &mut App) -> Result<()> {
         let frame = Case::new(Frame::new(&answers.text(0), hypotheses, &scale))?.frame().clone();
         Ok(Submit::action(move |app| priors_and_file(frame.clone()).open(app)))
     });
-    form.open(app)
+    form.verb("next").open(app)
 }
 
 fn priors_and_file(frame: Frame) -> Form {

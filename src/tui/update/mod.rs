@@ -110,6 +110,10 @@ impl App {
     pub(super) fn or_reopen(&mut self, done: Result<()>, form: Option<Box<Form>>) -> Result<()> {
         let done = match (done, form) {
             (Err(error), Some(mut form)) => {
+                // An optional field that was only passed through is not what needs correcting.
+                if form.blanks[form.focus].optional && !form.blanks[form.focus].is_changed() {
+                    form.focus_on(0);
+                }
                 form.failure = Some(error);
                 self.push(Mode::Form(form))
             }

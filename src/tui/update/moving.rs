@@ -136,7 +136,10 @@ pub fn back(app: &mut App) -> Result<()> {
         if desk.sandbox.is_some() {
             return sandbox::leave_then(app, |_| Ok(()));
         }
-        desk.view = View::Case;
+        // Nor must it put the instructor's own numbers in front of a class.
+        if desk.view != View::Panel {
+            desk.view = View::Case;
+        }
     }
     Ok(())
 }

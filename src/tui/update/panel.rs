@@ -10,7 +10,7 @@ use crate::exchange::{Reading, SheetOptions, returns};
 use crate::tui::app::{App, Tone};
 use crate::tui::forms::{self, Blank, Form, Submit, files};
 use crate::tui::inbox::Inbox;
-use crate::tui::modes::{Mode, Question};
+use crate::tui::modes::{Mode, Page, Question};
 use crate::{Result, refuse};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,6 +67,20 @@ pub fn import(app: &mut App) -> Result<()> {
         read,
     )
     .open(app)
+}
+
+pub fn sheet_notes(app: &mut App) -> Result<()> {
+    let panel = &app.desk()?.panel;
+    match panel.inbox.as_ref().map(Inbox::remarks).unwrap_or_default() {
+        _ if panel.hides_names => {
+            refuse!("the notes name members"; "press {} to show the names", app.keymap.hint("names"))
+        }
+        remarks if remarks.is_empty() => refuse!("there is nothing to say about any watched sheet"),
+        remarks => {
+            let row = |(is_bad, text)| (if is_bad { "Not read" } else { "Note" }.to_owned(), text);
+            app.push(Page::mode("The watched folder's sheets", remarks.into_iter().map(row).collect()))
+        }
+    }
 }
 
 pub fn stop_watching(app: &mut App) -> Result<()> {

@@ -104,14 +104,22 @@ fn ask_the_room(app: &mut App, scene: &Rc<Scene>, id: ItemId) -> Result<()> {
         }))
     });
     form.takes_clicker = true;
-    form.open(app)
+    form.verb("reveal").open(app)
 }
 
 pub fn toggle_guessing(app: &mut App) -> Result<()> {
     let lesson = &mut app.desk_mut()?.lesson;
     lesson.asks ^= true;
-    let news = if lesson.asks { "The room will guess before each update." } else { "Updates are shown at once." };
-    app.say(Tone::Plain, news);
+    if lesson.asks && !lesson.awaits_guess {
+        go(app, 1)?;
+    }
+    if app.modes.is_empty() {
+        let asks = app.desk()?.lesson.asks;
+        app.say(
+            Tone::Plain,
+            if asks { "The room will guess before each update." } else { "Updates are shown at once." },
+        );
+    }
     Ok(())
 }
 

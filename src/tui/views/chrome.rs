@@ -129,7 +129,7 @@ fn hints(app: &App) -> Vec<(Key, String)> {
     let fixed = |hints: &[(KeyCode, &str)]| hints.iter().map(|&(code, label)| (key(code), label.to_owned())).collect();
     match app.modes.last() {
         Some(Mode::Form(open)) => form::hints(open),
-        Some(Mode::Question(_)) => fixed(&[(KeyCode::Enter, "the first answer"), (KeyCode::Esc, "back")]),
+        Some(Mode::Question(_)) => fixed(&[(KeyCode::Enter, "takes the first answer"), (KeyCode::Esc, "back")]),
         Some(Mode::Page(_)) => fixed(&[(KeyCode::Down, "scroll"), (KeyCode::Esc, "close")]),
         Some(Mode::Palette(_)) => fixed(&[(KeyCode::Enter, "run"), (KeyCode::Down, "select"), (KeyCode::Esc, "close")]),
         Some(Mode::Task(_)) => fixed(&[(KeyCode::Esc, "cancel")]),

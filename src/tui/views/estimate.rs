@@ -86,7 +86,7 @@ pub fn hypotheses(painter: &mut Painter, area: Rect, app: &App, desk: &Desk) {
     let in_full = names + widest(&|k| posterior.chance(k).to_string().len()) <= room;
     let number = |k| if in_full { posterior.chance(k).to_string() } else { posterior.chance(k).narrow() };
     let number_width = widest(&|k| number(k).len());
-    let name_width = names.min(room.saturating_sub(number_width).max(12));
+    let name_width = names.min(room.saturating_sub(number_width).max(16));
     for (place, &k) in listed.iter().enumerate() {
         let (id, chance, row) = (scene.active()[k], posterior.chance(k), Painter::row(inside, place * rows_each));
         let emphasis = if k == posterior.leader() { Style::new().bold() } else { Style::new() };

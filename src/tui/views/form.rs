@@ -149,17 +149,7 @@ pub fn hints(form: &Form) -> Vec<(Key, String)> {
             if form.layout == layout { "full row" } else { label }.to_owned(),
         )
     });
-    let enter = (
-        key(KeyCode::Enter),
-        if form.next_required().is_some() {
-            "next"
-        } else if form.takes_clicker {
-            "reveal"
-        } else {
-            "save"
-        }
-        .to_owned(),
-    );
+    let enter = (key(KeyCode::Enter), if form.next_required().is_some() { "next" } else { form.verb }.to_owned());
     let tab = (form.blanks.len() > 1)
         .then(|| (key(KeyCode::Tab), if has_more { "more fields" } else { "next field" }.to_owned()));
     let base_rate = form.blanks[form.focus]

@@ -3,6 +3,7 @@
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Span;
+use unicode_width::UnicodeWidthStr;
 
 use super::{estimate, pages, share, split_left, split_off, split_top};
 use crate::analysis::curve::leading;
@@ -29,7 +30,7 @@ pub fn draw(painter: &mut Painter, area: Rect, app: &App, desk: &Desk) {
     let watching =
         desk.panel.inbox.as_ref().map(|inbox| format!("watching {}/ ", crate::files::name_of(&inbox.folder)));
     painter.right(beside, watching.map(|text| Span::styled(text, painter.theme.caution())));
-    let area = remarks(painter, Painter::below(area, 1), desk);
+    let area = remarks(painter, Painter::below(area, 1), app, desk);
 
     match page {
         PanelPage::Submissions => submissions(painter, area, app, desk),
@@ -53,7 +54,7 @@ pub fn draw(painter: &mut Painter, area: Rect, app: &App, desk: &Desk) {
 }
 
 /// Names the bad sheets and the members left out, at the bottom. Gives the space above.
-fn remarks(painter: &mut Painter, area: Rect, desk: &Desk) -> Rect {
+fn remarks(painter: &mut Painter, area: Rect, app: &App, desk: &Desk) -> Rect {
     let (theme, inbox) = (painter.theme, desk.panel.inbox.as_ref());
     let mut remarks = inbox.map(|inbox| inbox.remarks()).unwrap_or_default();
     // Sheets are often named after their authors.
@@ -68,10 +69,18 @@ fn remarks(painter: &mut Painter, area: Rect, desk: &Desk) -> Rect {
         .extend(panel::exceptions(desk.scene().panel(), !desk.panel.hides_names).into_iter().map(|text| (false, text)));
 
     let most = usize::from(area.height / 5).max(2);
-    if remarks.len() > most {
-        let more = remarks.drain(most - 1..).count();
-        remarks.push((false, format!("and {more} more, which `deciban panel import` would name")));
+    if inbox.is_some()
+        && (remarks.len() > most || remarks.iter().any(|(_, text)| text.width() >= usize::from(area.width)))
+    {
+        let advice = format!(
+            "Press {} to read {} in full.",
+            app.keymap.hint("sheet-notes"),
+            if remarks.len() == 1 { "this".to_owned() } else { format!("all {}", remarks.len()) }
+        );
+        remarks.truncate(most - 1);
+        remarks.push((false, advice));
     }
+    remarks.truncate(most);
     let [above, below] = split_off(area, remarks.len() as u16);
     for (row, (is_bad, text)) in remarks.iter().enumerate() {
         let line = text.split_whitespace().collect::<Vec<_>>().join(" ");

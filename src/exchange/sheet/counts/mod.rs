@@ -34,6 +34,9 @@ const HEADINGS: [&[&str]; 6] = [
     &["neighbours", "neighbors", "neighbour", "neighbor"],
 ];
 
+const NEEDED: &str =
+    "a table needs Region, Count, and Population or Expected (`deciban baserate --example` prints one)";
+
 fn is_known(heading: &str) -> bool {
     HEADINGS.iter().any(|names| names.contains(&&*key(heading)))
 }
@@ -61,9 +64,8 @@ impl CountsFile {
         let grid = Grid::choose(&sheets, options.sheet.as_deref(), |grid| {
             grid.header(is_known).is_some_and(|(_, known)| known >= 3)
         })?;
-        let (_, header, rows) = grid.table(is_known, usize::MAX).ok_or_else(|| {
-            Error::new("no header row was found").fix("the table needs Region, Count, and Population or Expected")
-        })?;
+        let (_, header, rows) =
+            grid.table(is_known, usize::MAX).ok_or_else(|| Error::new("no header row was found").fix(NEEDED))?;
         limits::COUNTS.check(rows.len()).and(limits::COVARIATES.check(covariates.len()))?;
 
         let sheet = grid.name.as_ref().map(|name| format!("sheet {}", quote(name)));
@@ -103,7 +105,7 @@ impl Table<'_> {
 
     fn missing(&self, what: &str) -> Error {
         Error::new(format!("row {} has no column called {what}", self.header.number))
-            .fix(format!("it has {}", list(self.header.filled().map(|(_, heading)| quote(heading)))))
+            .fix(format!("it has {}, and {NEEDED}", list(self.header.filled().map(|(_, heading)| quote(heading)))))
     }
 
     /// A value for each row. A bad one is reported, and its place held.

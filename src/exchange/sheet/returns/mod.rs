@@ -4,6 +4,7 @@ mod questions;
 mod read;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use self::read::read;
 use crate::Result;
@@ -38,7 +39,7 @@ impl Returned {
             };
             let repeats = |old: &Return| old.prior == sent.prior && old.ratings == sent.ratings;
             panel::answers(own(), u32::MAX) != panel::answers(own().chain([sent]), u32::MAX)
-                && !(seen_before && own().any(repeats))
+                && !(seen_before && (own().any(repeats) || held.former.contains(&sent.member)))
         };
         let news: Vec<&Return> = self.returns.iter().filter(is_news).map(|(sent, _)| sent).collect();
         let theirs =
@@ -52,6 +53,33 @@ impl Returned {
         let submissions = self.submissions.iter().filter(is_fresh).map(|new| Change::Submit(new.clone().into()));
         Ok(news.into_iter().map(|sent| Change::Return(sent.clone().into())).chain(submissions).collect())
     }
+}
+
+/// What would otherwise pass unnoticed: two people under one name, or one person under two.
+fn doubts_about_names(changes: &[Change], held: &Panel) -> Vec<String> {
+    let returns = changes.iter().filter_map(|change| if let Change::Return(sent) = change { Some(sent) } else { None });
+    let doubt = |sent: &Arc<Return>| {
+        let (member, own) = (&sent.member, || held.returns.iter().filter(|old| old.member == sent.member));
+        let overlaps = |old: &Arc<Return>| {
+            old.round == sent.round
+                && ((old.prior.is_some() && sent.prior.is_some())
+                    || old.ratings.iter().any(|(id, _)| sent.ratings.iter().any(|(new, _)| new == id)))
+        };
+        if own().any(overlaps) {
+            return Some(format!(
+                "it replaces answers that {member} gave in round {}; if that is someone else, undo it and give them another name",
+                sent.round
+            ));
+        }
+        let is_late = own().next().is_none() && held.returns.iter().any(|old| old.round < sent.round);
+        is_late.then(|| {
+            format!(
+                "{member} is new in round {}; if they answered before under another name, merge the two",
+                sent.round
+            )
+        })
+    };
+    returns.filter_map(doubt).collect()
 }
 
 /// Reads files, each with whether it was seen before, into one change. A bad one is left out of it, and holds up no other.
@@ -68,9 +96,10 @@ pub fn gather<'a>(
         let returned = read(path, main, round, reading)?;
         let changes =
             returned.changes(main, &case.frame().panel, seen_before).map_err(|error| error.at(path.display()))?;
+        let notes = [doubts_about_names(&changes, &case.frame().panel), returned.notes].concat();
         case.apply(Change::Many(changes.clone())).map_err(|error| error.at(path.display()))?;
         all.extend(changes);
-        Ok(returned.notes)
+        Ok(notes)
     };
     let outcomes = files.map(take).collect();
     (Change::all(all), outcomes)
