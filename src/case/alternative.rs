@@ -36,6 +36,8 @@ impl Case {
         overrides.extend(
             (!Change::restate(&old.hypotheses, &new.hypotheses).is_empty()).then(|| new.hypotheses.priors_as_change()),
         );
+        let restated = Change::restate(&old.hypotheses, &new.hypotheses);
+        overrides.extend(restated.into_iter().filter(|change| matches!(change, Change::Basis(..))));
         overrides.extend((old.half_life != new.half_life).then_some(Change::HalfLife(new.half_life)));
         overrides.extend((old.grades != new.grades).then(|| Change::Grades(new.grades.into())));
         let sources = new.sources.iter().filter(|(name, source)| old.source(name) != *source);

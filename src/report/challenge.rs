@@ -90,6 +90,9 @@ pub fn changes_of_mind(model: &Model, challenge: &Challenge) -> Vec<String> {
 /// "31–74%".
 pub fn span(low: Chance, high: Chance) -> String {
     let shown = if low.whole() == high.whole() { Chance::short } else { Chance::whole };
+    if shown(low) == shown(high) {
+        return shown(low);
+    }
     format!("{}–{}", shown(low).trim_end_matches('%'), shown(high))
 }
 

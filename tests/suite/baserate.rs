@@ -202,3 +202,11 @@ fn the_workbench_derives_a_prior_from_its_field() {
     let hash: String = Sha256::digest(AWKWARD).iter().map(|byte| format!("{byte:02x}")).collect();
     assert_says(&folder.ok("log n.case --last 1"), &["more than 2 events in C", &hash, "seed 1"]);
 }
+
+#[test]
+fn a_prior_derived_in_a_what_if_keeps_its_origin_when_applied() {
+    let folder = Folder::with_case();
+    open(&folder).press("Wp<Ctrl-B>never in 40<Enter><Enter><Enter><Enter><Enter>A<Enter>");
+    assert_near(folder.first("n.case"), 1.0 / 42.0);
+    assert_says(&folder.ok("log n.case --last 1"), &["never in 40"]);
+}
