@@ -111,7 +111,7 @@ fn simulated_risks_are_recovered_with_honest_intervals() {
         );
     }
     let share = |hits: &[bool]| hits.iter().filter(|&&hit| hit).count() as f64 / hits.len() as f64;
-    // Each bound is about three standard errors from 95%, so intervals that are too wide fail too.
+    // The bounds are about three standard errors from 95%. With so few periods, forecasts are rightly on the wide side.
     assert!((0.91..0.99).contains(&share(&covered)), "{}", share(&covered));
     assert!(share(&foreseen) > 0.87, "{}", share(&foreseen));
     assert!(errors[0] < errors[1] / 2.0, "{errors:?}");

@@ -40,7 +40,7 @@ const SCREENS: &[(&str, &str)] = &[
         "6aAnn<Enter>20<Enter><Enter><Enter><Enter><Esc>aBo<Enter>70<Enter><Enter><Enter><Enter><Esc>l",
     ),
     ("panel_rounds", "6aAnn<Enter>20<Enter><Enter><Enter><Enter><Esc>ll"),
-    ("panel_submissions", "6haAnn<Enter>A net was found<Enter><Enter><Enter><Enter>"),
+    ("panel_submissions", "6haAnn<Enter>A net was found<Enter><Enter><Enter><Enter>k"),
     ("teach_prior", "7n"),
     ("teach_tree", "7  "),
     ("teach_icons", "7  v"),
