@@ -270,3 +270,34 @@ fn the_workbench_previews_an_import_and_lets_a_doubt_be_settled() {
     driver.press("<Enter>");
     assert_near(folder.first("n.case"), 0.4);
 }
+
+#[test]
+fn an_ods_cell_means_what_it_shows() {
+    let folder = Folder::new();
+    let text = |text: &str| {
+        format!("<table:table-cell office:value-type=\"string\"><text:p>{text}</text:p></table:table-cell>")
+    };
+    let number = |kind: &str, value: f64, times: usize| {
+        format!(
+            "<table:table-cell table:number-columns-repeated=\"{times}\" office:value-type=\"{kind}\" office:value=\"{value}\"/>"
+        )
+    };
+    let odds = "<table:table-cell office:value-type=\"time\" office:time-value=\"PT03H01M00S\"/>".to_owned();
+    let row = |times: usize, cells: &[String]| {
+        format!(
+            "<table:table-row table:number-rows-repeated=\"{times}\"><table:table-cell/>{}</table:table-row>",
+            cells.concat()
+        )
+    };
+    let rows = [
+        row(3, &[]),
+        row(1, &["Evidence", "P(E|A)", "P(E|B)"].map(text)),
+        row(2, &[text("All and half"), number("percentage", 1.0, 1), number("float", 50.0, 1)]),
+        row(1, &[text("Alike"), number("percentage", 0.3, 2)]),
+        row(1, &[text("Bare"), number("float", 80.0, 1), number("percentage", 0.4, 1)]),
+        row(1, &[text("Odds"), odds, number("float", 25.0, 1)]),
+    ];
+    crate::limits::write_ods(&folder, "s.ods", &rows.concat());
+    assert_near(folder.first("s.ods"), 24.0 / 25.0);
+    assert_near(folder.first("s.ods --bare percent"), 24.0 / 25.0);
+}

@@ -1,6 +1,7 @@
 //! A spreadsheet as rows of text, whatever it was saved as. Every kind of sheet is read through this.
 
 mod delimited;
+mod survey;
 mod unpacked;
 mod workbook;
 

@@ -3,8 +3,10 @@
 use std::io::Cursor;
 
 use calamine::{Data, Ods, Reader, SheetType, SheetVisible, Xlsx};
+use jiff::SignedDuration;
 
-use super::unpacked::{check_repeats, check_size, unreadable};
+use super::survey::survey;
+use super::unpacked::{check_size, unreadable};
 use super::{Grid, Stretch};
 use crate::{Result, limits};
 
@@ -13,19 +15,21 @@ pub fn digits(number: f64) -> String {
     format!("{number:.14e}").parse().unwrap_or(number).to_string()
 }
 
+/// Odds such as 4:1 are taken for a time of day, and come back as they were typed.
+fn odds(minutes: i64) -> String {
+    format!("{}:{}", minutes / 60, minutes % 60)
+}
+
 fn text(value: Data, is_percent: bool) -> String {
     match value {
         Data::Float(number) if is_percent => digits(number * 100.0) + "%",
         Data::Int(number) if is_percent => digits(number as f64 * 100.0) + "%",
         Data::Float(number) => digits(number),
         Data::DateTime(moment) => match moment.to_ymd_hms_milli() {
-            // Odds such as 4:1 are taken for a time of day, and come back as they were typed.
-            _ if moment.is_duration() || moment.as_f64() < 1.0 => {
-                let minutes = (moment.as_f64() * 1440.0).round() as u64;
-                format!("{}:{}", minutes / 60, minutes % 60)
-            }
+            _ if moment.is_duration() || moment.as_f64() < 1.0 => odds((moment.as_f64() * 1440.0).round() as i64),
             (year, month, day, ..) => format!("{year:04}-{month:02}-{day:02}"),
         },
+        Data::DurationIso(text) => text.parse().map_or(text, |time: SignedDuration| odds(time.as_mins())),
         Data::String(text) => text,
         other => other.to_string(),
     }
@@ -96,18 +100,20 @@ pub fn read_xlsx(bytes: &[u8]) -> Result<Vec<Grid>> {
     sheets.iter().map(read).collect()
 }
 
-/// A percent-formatted cell arrives as its fraction.
 pub fn read_ods(bytes: &[u8]) -> Result<Vec<Grid>> {
-    check_size(bytes).and_then(|()| check_repeats(bytes))?;
+    check_size(bytes)?;
+    let percentages = survey(bytes)?;
     let mut workbook = Ods::new(Cursor::new(bytes)).map_err(unreadable)?;
     let sheets = workbook.sheets_metadata().to_vec();
-    let read = |sheet: &calamine::Sheet| {
+    let read = |(index, sheet): (usize, &calamine::Sheet)| {
         let (range, mut builder) = (workbook.worksheet_range(&sheet.name).map_err(unreadable)?, Builder::default());
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, value) in range.used_cells() {
-            builder.put((top + row as u32, left + column as u32), &text(value.clone(), false))?;
+            let (row, column) = (top + row as u32, left + column as u32);
+            builder
+                .put((row, column), &text(value.clone(), percentages.contains(index, row as usize, column as usize)))?;
         }
         Ok(builder.finish(sheet))
     };
-    sheets.iter().map(read).collect()
+    sheets.iter().enumerate().map(read).collect()
 }
