@@ -1,6 +1,15 @@
 //! How long work tells another thread how far it has got, and learns that it should stop.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+
+use crate::{Result, refuse};
+
+#[derive(Debug, PartialEq, Eq)]
+enum Fate {
+    Cancelled,
+    Sealed,
+}
 
 #[derive(Debug, Default)]
 pub struct Progress {
@@ -8,6 +17,8 @@ pub struct Progress {
     pub done: AtomicUsize,
     /// Zero when the work cannot tell.
     pub total: AtomicUsize,
+    /// Whichever thread gets here first decides.
+    fate: OnceLock<Fate>,
 }
 
 impl Progress {
@@ -19,6 +30,26 @@ impl Progress {
 
     pub fn is_cancelled(&self) -> bool {
         self.cancel.load(Ordering::Relaxed)
+    }
+
+    /// Fails once the work has been cancelled.
+    pub fn check(&self) -> Result<()> {
+        if self.is_cancelled() { refuse!("it was cancelled") } else { Ok(()) }
+    }
+
+    /// Asks the work to stop, and so to leave no trace. False if it is too late for that.
+    pub fn stop(&self) -> bool {
+        let in_time = *self.fate.get_or_init(|| Fate::Cancelled) == Fate::Cancelled;
+        self.cancel.store(in_time, Ordering::Relaxed);
+        in_time
+    }
+
+    /// Comes just before the work writes to a file. It fails if the work was stopped, and rules that out from now on.
+    pub fn seal(&self) -> Result<()> {
+        match self.fate.get_or_init(|| Fate::Sealed) {
+            Fate::Sealed => Ok(()),
+            Fate::Cancelled => refuse!("it was cancelled"),
+        }
     }
 
     pub fn share(&self) -> Option<f64> {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::Standing;
 use super::stages::{self, Observation};
-use crate::case::{Case, HypId, ItemId, Name, Outcome};
+use crate::case::{Case, Frame, HypId, ItemId, Name, Outcome};
 
 /// Below this many likelihoods, a second thread costs more than it saves.
 const PARALLEL_FROM: usize = 200_000;
@@ -31,18 +31,28 @@ pub(super) struct Rows {
     /// Both in order of entry. Items are visited in that order, as they lie in memory, which is faster than by date.
     pub facts: Vec<Option<Facts>>,
     pub logs: Vec<f64>,
+    /// The rows of doubted items after stage 1. Only their discount depends on the prior, and it starts again from these.
+    undiscounted: Arc<Vec<f64>>,
     /// The sources and clusters that the facts' numbers stand for. It may also hold names that no item has any longer.
     pub names: Arc<IndexSet<Name, RandomState>>,
 }
 
-/// Fills in an item's row. Its source and cluster come back by name.
-fn weigh<'a>(
-    case: &'a Case,
-    id: ItemId,
-    active: &[HypId],
-    prior: &[f64],
-    row: &mut [f64],
-) -> Option<(Facts, [Option<&'a Name>; 2])> {
+impl Facts {
+    fn is_doubted(&self) -> bool {
+        self.left_out.is_none() && self.credibility < 1.0
+    }
+
+    /// Takes the item's row on from stage 1.
+    fn finish(&self, row: &mut [f64], prior: &[f64]) {
+        if self.left_out.is_none() {
+            stages::discount(row, self.credibility, prior);
+            stages::take_logs(row);
+        }
+    }
+}
+
+/// Fills in an item's row as far as stage 1. Its source and cluster come back by name.
+fn weigh<'a>(case: &'a Case, id: ItemId, active: &[HypId], row: &mut [f64]) -> Option<(Facts, [Option<&'a Name>; 2])> {
     row.fill(0.0);
     let (item, frame) = (case.get(id)?, case.frame());
     let left_out = match () {
@@ -53,8 +63,6 @@ fn weigh<'a>(
     let credibility = stages::credibility(item, item.source.as_ref().map(|name| frame.source(name)), frame);
     if left_out.is_none() {
         Observation::of(item).apply(row);
-        stages::discount(row, credibility, prior);
-        stages::take_logs(row);
     }
     let facts = Facts {
         date: item.date,
@@ -67,38 +75,73 @@ fn weigh<'a>(
     Some((facts, [item.source.as_ref(), item.cluster.as_ref()]))
 }
 
+/// Whether any item has the same facts, and the same row after stage 1, in both frames.
+fn weighs_alike(ours: &Frame, theirs: &Frame) -> bool {
+    let is_graded_alike = |name| ours.source(name).grade == theirs.source(name).grade;
+    ours.hypotheses.active().eq(theirs.hypotheses.active())
+        && (&ours.grades, &ours.half_life) == (&theirs.grades, &theirs.half_life)
+        && (ours.sources == theirs.sources || ours.sources.keys().chain(theirs.sources.keys()).all(is_graded_alike))
+}
+
 impl Rows {
     /// `nearby` is another state of the case, whose rows are used again wherever they still hold.
     pub fn of(case: &Case, active: &[HypId], prior: &[f64], nearby: Option<(&Case, &Self)>) -> Self {
         let (len, k) = (case.next_id().index(), active.len());
-        let weighs_alike = |other: &Case| {
-            let (ours, theirs) = (case.frame(), other.frame());
-            theirs.hypotheses.active().eq(active.iter().copied())
-                && theirs.hypotheses.prior() == prior
-                && (&ours.grades, &ours.half_life, &ours.sources)
-                    == (&theirs.grades, &theirs.half_life, &theirs.sources)
+        let is_near =
+            |other: &Case| weighs_alike(case.frame(), other.frame()) && case.differences(other).nth(len / 4).is_none();
+        let Some((other, rows)) = nearby.filter(|(other, _)| is_near(other)) else {
+            return Self::afresh(case, active, prior);
         };
-        let nearby = nearby.filter(|(other, _)| weighs_alike(other) && case.differences(other).nth(len / 4).is_none());
-        let Some((other, rows)) = nearby else { return Self::afresh(case, active, prior) };
         let mut rows = rows.clone();
         rows.facts.resize(len, None);
         rows.logs.resize(len * k, 0.0);
+        if other.hypotheses().prior() != prior {
+            rows.discount_again(prior);
+        }
         for id in case.differences(other) {
-            let weighed = weigh(case, id, active, prior, &mut rows.logs[id.index() * k..][..k]);
-            rows.facts[id.index()] = weighed.map(|weighed| rows.numbered(weighed));
+            let cells = id.index() * k..(id.index() + 1) * k;
+            let facts = weigh(case, id, active, &mut rows.logs[cells.clone()]).map(|weighed| rows.numbered(weighed));
+            if facts.is_some_and(|facts| facts.is_doubted()) {
+                let undiscounted = Arc::make_mut(&mut rows.undiscounted);
+                undiscounted.resize(len * k, 0.0);
+                undiscounted[cells.clone()].copy_from_slice(&rows.logs[cells.clone()]);
+            }
+            facts.iter().for_each(|facts| facts.finish(&mut rows.logs[cells.clone()], prior));
+            rows.facts[id.index()] = facts;
         }
         rows
     }
 
     fn afresh(case: &Case, active: &[HypId], prior: &[f64]) -> Self {
-        let mut rows = Self { logs: vec![0.0; case.next_id().index() * active.len()], ..Self::default() };
-        let weigh = |(index, row)| weigh(case, ItemId::at(index), active, prior, row);
-        let weighed: Vec<_> = match rows.logs.len() {
-            ..PARALLEL_FROM => rows.logs.chunks_mut(active.len()).enumerate().map(weigh).collect(),
-            _ => rows.logs.par_chunks_mut(active.len()).enumerate().map(weigh).collect(),
+        let k = active.len();
+        let mut rows = Self { logs: vec![0.0; case.next_id().index() * k], ..Self::default() };
+        let is_large = rows.logs.len() >= PARALLEL_FROM;
+        let weigh = |(index, row)| weigh(case, ItemId::at(index), active, row);
+        let weighed: Vec<_> = match is_large {
+            false => rows.logs.chunks_mut(k).enumerate().map(weigh).collect(),
+            true => rows.logs.par_chunks_mut(k).enumerate().map(weigh).collect(),
         };
         rows.facts = weighed.into_iter().map(|weighed| Some(rows.numbered(weighed?))).collect();
+        if rows.facts.iter().flatten().any(Facts::is_doubted) {
+            rows.undiscounted = Arc::new(rows.logs.clone());
+        }
+        let finish =
+            |(row, facts): (&mut [f64], &Option<Facts>)| facts.iter().for_each(|facts| facts.finish(row, prior));
+        match is_large {
+            false => rows.logs.chunks_mut(k).zip(&rows.facts).for_each(finish),
+            true => rows.logs.par_chunks_mut(k).zip(&rows.facts).for_each(finish),
+        }
         rows
+    }
+
+    fn discount_again(&mut self, prior: &[f64]) {
+        let rows = self.logs.chunks_mut(prior.len()).zip(self.undiscounted.chunks(prior.len()));
+        for ((row, undiscounted), facts) in rows.zip(&self.facts) {
+            if let Some(facts) = facts.filter(Facts::is_doubted) {
+                row.copy_from_slice(undiscounted);
+                facts.finish(row, prior);
+            }
+        }
     }
 
     fn numbered(&mut self, (facts, names): (Facts, [Option<&Name>; 2])) -> Facts {

@@ -1,6 +1,7 @@
 //! Reading as much of a case file as is sound.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 
 use rayon::prelude::*;
 
@@ -10,6 +11,7 @@ use super::history::History;
 use super::record::Record;
 use super::store::{Access, Locked};
 use crate::files::Fingerprint;
+use crate::progress::Progress;
 use crate::{Error, Result, files};
 
 /// Replays links onto a history. Stops at the first that cannot be applied, and says why.
@@ -83,11 +85,17 @@ pub struct Audit {
 impl Audit {
     /// Fails if not even the first record is sound.
     pub fn of(path: &Path) -> Result<Self> {
+        Self::watched(path, &Progress::default())
+    }
+
+    pub(super) fn watched(path: &Path, progress: &Progress) -> Result<Self> {
         let file = Locked::open(path, Access::Read, PATIENCE)?;
         let (fingerprint, mut blocks) = (file.fingerprint()?, file.blocks()?);
         let (mut so_far, mut torn, mut flaw) = (None::<History>, Vec::new(), None);
+        progress.begin(fingerprint.len as usize);
         let mut next = Some(blocks.next().transpose()?.unwrap_or_default());
         while let Some(block) = next.take().filter(|_| flaw.is_none()) {
+            progress.check()?;
             let chain = match so_far.as_ref().and_then(|history| Some((history.len(), history.last().hash?))) {
                 None => Chain::of(&block),
                 last => Chain::after(last, &block),
@@ -112,6 +120,7 @@ impl Audit {
             };
             flaw = extend(history, rest).map_err(|error| error.at(path.display()))?.or(chain.flaw);
             torn.extend_from_slice(chain.torn);
+            progress.done.fetch_add(block.len(), Ordering::Relaxed);
         }
         let history = so_far.ok_or_else(|| damaged(path, &Error::new("it is empty"), 0))?;
         let damage = flaw.map(|flaw| damaged(path, &flaw, history.len()));

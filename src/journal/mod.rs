@@ -21,6 +21,7 @@ use self::store::{Access, Locked};
 use crate::case::{Case, Change, Frame};
 use crate::files::Fingerprint;
 use crate::inference::Model;
+use crate::progress::Progress;
 use crate::{Error, Result, files, limits, refuse};
 
 /// How long a command waits for another writer.
@@ -46,7 +47,7 @@ impl From<Change> for Request {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Home {
     /// There is no file yet: these records go into it with the first commit.
     Unsaved(Vec<Record>),
@@ -54,7 +55,7 @@ enum Home {
     File(Fingerprint),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Journal {
     path: PathBuf,
     home: Home,
@@ -90,7 +91,11 @@ impl Journal {
 
     /// Opens a sound case without changing its file.
     pub fn open(path: &Path) -> Result<Self> {
-        let audit = Audit::of(path)?;
+        Self::open_watched(path, &Progress::default())
+    }
+
+    pub fn open_watched(path: &Path, progress: &Progress) -> Result<Self> {
+        let audit = Audit::watched(path, progress)?;
         audit.damage.map_or(Ok(()), Err)?;
         let mut journal = Self::with(path, Home::File(audit.fingerprint), audit.history);
         journal.note_torn(&audit.torn);
@@ -244,10 +249,22 @@ impl Journal {
         reason: &str,
         decide: impl FnOnce(&History) -> Result<Request>,
     ) -> Result<Option<Model>> {
+        self.commit_watched(stamp, reason, &Progress::default(), decide)
+    }
+
+    /// As [`Self::commit`], and it can be stopped until it starts to write.
+    pub fn commit_watched(
+        &mut self,
+        stamp: &Stamp,
+        reason: &str,
+        progress: &Progress,
+        decide: impl FnOnce(&History) -> Result<Request>,
+    ) -> Result<Option<Model>> {
         let path = self.path.clone();
         let mut file = self.lock(&path)?;
         let request = decide(&self.history)?;
         self.accept(stamp, reason, request, |journal, record| {
+            progress.seal()?;
             let Some(file) = &mut file else { return journal.create(Some(record)) };
             let mut line = Vec::new();
             let hash = record.write(journal.history.last().hash, &mut line)?;

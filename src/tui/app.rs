@@ -1,4 +1,4 @@
-//! The workbench's state, and the one path by which it changes a case.
+//! The workbench's state, and what the passing of time does to it.
 
 use std::time::Duration;
 
@@ -11,13 +11,11 @@ use super::desk::Desk;
 use super::keymap::Keymap;
 use super::modes::Mode;
 use super::theme::Theme;
+use super::update::nudge;
 use super::update::opening::StartScreen;
-use super::update::{items, nudge};
 use super::views::{self, View};
 use super::widgets::{Hits, Painter};
-use crate::case::Change;
-use crate::journal::{Request, Stamp};
-use crate::report::trail;
+use crate::journal::Stamp;
 use crate::settings::Settings;
 use crate::text::capitalise;
 use crate::{Error, Result};
@@ -125,75 +123,6 @@ impl App {
         Ok(())
     }
 
-    pub(super) fn change(&mut self, change: Change, reason: &str) -> Result<()> {
-        self.request(change.into(), reason)
-    }
-
-    /// Puts a request on the disk, and only then on the screen.
-    pub(super) fn request(&mut self, request: Request, reason: &str) -> Result<()> {
-        let stamp = self.stamp();
-        let desk = self.desk_mut()?;
-        desk.editable()?;
-        if let Some(sandbox) = &mut desk.sandbox {
-            let done = sandbox.request(request, desk.journal.case(), stamp.today)?;
-            (desk.preview, desk.past) = (None, None);
-            self.say(Tone::Plain, done);
-            return Ok(());
-        }
-        let (known, was_saved) = (desk.journal.history().len(), desk.journal.is_saved());
-        if !was_saved {
-            let _ = std::fs::create_dir_all(crate::files::folder_of(desk.journal.path()));
-            desk.journal.choose_free_path();
-        }
-        desk.journal.nearby = Some(desk.scene().shared());
-        let committed = desk.journal.commit(&stamp, reason, |_| Ok(request));
-        let Ok(Some(model)) = committed else {
-            self.take_in(known);
-            return committed.map(|_| self.say(Tone::Plain, "Nothing changed."));
-        };
-        (desk.past, desk.ghost) = (None, None);
-        desk.settle(Some(model), stamp.today);
-        let (history, path) = (desk.journal.history(), desk.journal.path().to_owned());
-        if let [item] = &history.last().delta.items[..] {
-            desk.selected = item.after.as_ref().map(|_| item.id).or(desk.selected);
-        }
-        let summary =
-            format!("{} · {}", trail::movement(history, history.last()), trail::action(history, history.last()));
-        let warnings = trail::warnings(history, history.last());
-        desk.journal.take_notices().into_iter().for_each(|notice| self.say(Tone::Caution, notice));
-        self.say(Tone::Plain, summary);
-        warnings.into_iter().for_each(|warning| self.say(Tone::Error, format!("Warning: {warning}.")));
-        if !was_saved {
-            self.settings.remember(&path);
-            self.say(Tone::Caution, format!("Your changes are kept in {}", path.display()));
-            self.parting.push(format!("your changes are in {}", path.display()));
-        }
-        items::remark_on_latest(self)
-    }
-
-    /// Shows what other writers have added since the journal had `known` records.
-    fn take_in(&mut self, known: usize) {
-        let today = self.today();
-        let Some(desk) = &mut self.desk else { return };
-        let mut news: Vec<(Tone, String)> =
-            desk.journal.take_notices().into_iter().map(|notice| (Tone::Caution, notice)).collect();
-        let history = desk.journal.history();
-        if history.len() > known {
-            news.push((
-                Tone::Caution,
-                format!("Just now, {} {}", history.last().author, trail::summary(history, history.last())),
-            ));
-            let warnings = history.entries()[known..].iter().flat_map(|entry| trail::warnings(history, entry));
-            news.extend(warnings.last().map(|warning| (Tone::Error, format!("Warning: {warning}."))));
-            desk.settle(None, today);
-            self.refresh_preview();
-        }
-        if !news.is_empty() {
-            self.messages.clear();
-        }
-        news.into_iter().for_each(|(tone, text)| self.say(tone, text));
-    }
-
     pub(super) fn tick_interval(&self) -> Duration {
         Duration::from_millis(if self.is_busy() { 15 } else { 250 })
     }
@@ -206,7 +135,8 @@ impl App {
 
     /// Does what time and other writers call for. True if the screen needs drawing.
     pub fn tick(&mut self) -> bool {
-        self.poll_task() | self.tick_desk() | self.poll_inbox()
+        // A task may be writing through its own copy of the journal, so the case holds still until it is done.
+        self.poll_task() || (self.tick_desk() | self.poll_inbox())
     }
 
     fn tick_desk(&mut self) -> bool {

@@ -112,7 +112,7 @@ pub static COMMANDS: &[Command] = &[
     command("cluster", "c", ITEMS, "", "Group the item with others that retell it", forms::item::cluster),
     command("readings", "r", ITEMS, "", "Give the item readings from imperfect sensors", forms::readings::edit),
     command("brief", "b", AT_WORK, "brief", "Write a brief, as HTML beside the case", forms::files::brief),
-    command("import", "i", AT_WORK, "", "Import a spreadsheet or a document, after a preview", forms::files::import),
+    command("import", "i", AT_WORK, "", "Import a spreadsheet or a document, after a preview", forms::import::open),
     command("export", "B", AT_WORK, "", "Export a spreadsheet, a document, a network, Markdown or SVG", forms::files::export),
     command("diff", "d", AT_WORK, "", "What changed since the last briefing?", challenging::diff),
     command("mark", "m", AT_WORK, "", "Name this moment, as for a briefing", forms::milestones::mark),

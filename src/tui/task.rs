@@ -1,13 +1,12 @@
 //! Work that the user waits for, such as reading a large workbook. It shows its progress, and Esc cancels it.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crossterm::event::Event;
 
-use super::app::App;
+use super::app::{App, Tone};
 use super::forms::Form;
 use super::modes::Mode;
 use crate::progress::Progress;
@@ -15,6 +14,9 @@ use crate::{Error, Result};
 
 /// What to do with the result, back on the drawing thread.
 type Sequel = Box<dyn FnOnce(&mut App) -> Result<()> + Send>;
+
+/// Work that is done this soon is shown in the same frame as the key that asked for it.
+const MOMENT: Duration = Duration::from_millis(8);
 
 pub struct Task {
     pub label: String,
@@ -41,6 +43,9 @@ impl App {
                 .send(work(&shared).map(|result| Box::new(move |app: &mut Self| sequel(app, result)) as Sequel))
                 .is_ok()
         });
+        if let Ok(outcome) = done.recv_timeout(MOMENT) {
+            return outcome?(self);
+        }
         self.push(Mode::Task(Task {
             label: label.into(),
             progress,
@@ -52,7 +57,10 @@ impl App {
     }
 
     pub(super) fn cancel_task(&mut self, task: Task) -> Result<()> {
-        task.progress.cancel.store(true, Ordering::Relaxed);
+        if !task.progress.stop() {
+            self.say(Tone::Caution, "It is already being written, and will be done in a moment.");
+            return self.push(Mode::Task(task));
+        }
         self.modes.extend(task.form.map(Mode::Form));
         Ok(())
     }
@@ -65,6 +73,7 @@ impl App {
             Err(TryRecvError::Disconnected) => Err(Error::new("the work stopped unexpectedly")),
             Err(TryRecvError::Empty) => return self.push(Mode::Task(task)).is_ok(),
         };
+        self.messages.clear();
         let done = outcome.and_then(|sequel| sequel(self));
         let succeeded = done.is_ok();
         let done = self.or_reopen(done, task.form);

@@ -19,4 +19,5 @@ mod sheets;
 mod teaching;
 #[cfg(unix)]
 mod terminal;
+mod waiting;
 mod workbench;

@@ -42,7 +42,8 @@ fn the_key_reference_is_current() {
     let mut body = "`?` lists the keys of the open view, and `:` searches every command. Where two commands share a key, the one\n\
         for fewer views has it. The names are what [the settings](formats.md#settings) bind keys to.\n\n\
         In a form, Enter moves on and saves at the end, Tab reaches the optional fields, and Esc cancels. In an item's form,\n\
-        Ctrl-T switches to P(E|H) with P(E|¬H), and Ctrl-R to ratios. In a prior's field, Ctrl-B works it out from data.\n"
+        Ctrl-T switches to P(E|H) with P(E|¬H), and Ctrl-R to ratios. In a prior's field, Ctrl-B works it out from data.\n\
+        In the path of a file to read, Tab completes the name.\n"
         .to_owned();
     for group in commands.chunk_by(|a, b| a.views == b.views) {
         body += &format!("\n## {}\n\n| Keys | Name | What it does |\n|---|---|---|\n", place(group[0]));

@@ -1,6 +1,6 @@
 //! Laws that hold for any case.
 
-use deciban::case::{Case, Change, Edit, HypId, ItemId, Prob};
+use deciban::case::{Case, Change, Edit, Grade, HypId, ItemId, Name, Prob, SourceEdit};
 use deciban::inference::Model;
 use deciban::journal::{Journal, Request};
 use proptest::collection::vec;
@@ -66,6 +66,11 @@ fn change() -> impl Strategy<Value = Change> {
         (id.clone(), 0..3usize, prob.clone())
             .prop_map(|(id, k, p)| Change::Revise(id, vec![Edit::Likelihood(HypId(k), Some(p))])),
         (id.clone(), any::<String>()).prop_map(|(id, notes)| Change::Revise(id, vec![Edit::Notes(notes)])),
+        (id.clone(), option::of(prob.clone())).prop_map(|(id, p)| Change::Revise(id, vec![Edit::Credibility(p)])),
+        (0..3usize, prob.clone(), any::<bool>()).prop_map(|(source, p, grades)| {
+            let edit = if grades { SourceEdit::Grade(Grade::parse("D").ok()) } else { SourceEdit::Trust(Some(p)) };
+            Change::Source(Name::parse(&format!("S{source}")).unwrap(), vec![edit])
+        }),
         id.clone().prop_map(Change::Retract),
         id.prop_map(Change::Restore),
         prob.prop_map(|p| Change::Many(vec![

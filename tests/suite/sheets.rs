@@ -265,7 +265,7 @@ fn the_workbench_previews_an_import_and_lets_a_doubt_be_settled() {
         &driver.press(&format!("i{}<Enter>", folder.path("mixed-scales.csv").display())),
         &["cell C3", "--bare"],
     );
-    assert_says(&driver.press("<Tab><Tab>mixed<Enter>"), &["2 items added", "Attack (B)", "10.0% → 40.0%"]);
+    assert_says(&driver.press("mixed<Enter>"), &["2 items added", "Attack (B)", "10.0% → 40.0%"]);
     assert_near(folder.first("n.case"), 0.1);
     driver.press("<Enter>");
     assert_near(folder.first("n.case"), 0.4);
@@ -300,4 +300,39 @@ fn an_ods_cell_means_what_it_shows() {
     crate::limits::write_ods(&folder, "s.ods", &rows.concat());
     assert_near(folder.first("s.ods"), 24.0 / 25.0);
     assert_near(folder.first("s.ods --bare percent"), 24.0 / 25.0);
+}
+
+#[test]
+fn bad_headings_and_bad_cells_are_named_together() {
+    let folder = Folder::with_case();
+    folder.write("s.csv", "Date,Evidence,P(E|Attack),P(E|Peace),P(E|War),Date\nsoon,x,lots,1%,1%,\n");
+    assert_says(
+        &folder.refused("import n.case s.csv"),
+        &["5 problems", "columns A and F", "cell D1", "cell E1", "cell A2", "cell C2"],
+    );
+}
+
+#[test]
+fn tab_completes_the_path_of_a_file_to_read() {
+    let folder = Folder::with_case();
+    folder.write("évidence-one.csv", "Evidence,Attack,No attack\nx,80%,40%\n");
+    for name in ["évidence-two.csv", "évident.exe"] {
+        folder.write(name, "");
+    }
+    let mut driver = open(&folder);
+    let screen = driver.press(&format!("i{}", folder.path("É").display()));
+    assert_says(&screen, &["évidence-one.csv and évidence-two.csv", "Tab complete"]);
+    assert_says(&driver.press("<Tab>o<Tab>"), &["Tab more fields"]);
+    assert_says(&driver.press("<Enter>"), &["Import évidence-one.csv: 1 item added"]);
+}
+
+#[test]
+fn rows_that_another_writer_imports_during_a_preview_are_not_added_twice() {
+    let folder = Folder::with_case();
+    folder.write("s.csv", "Evidence,Attack,No attack\nx,80%,40%\n");
+    let mut driver = open(&folder);
+    assert_says(&driver.press(&format!("i{}<Enter>", folder.path("s.csv").display())), &["1 item added"]);
+    folder.ok("import n.case s.csv");
+    assert_says(&driver.press("<Enter>"), &["Nothing changed", "18.2%"]);
+    assert_near(folder.first("n.case"), 2.0 / 11.0);
 }

@@ -25,6 +25,8 @@ pub struct Layout<'a> {
     pub others: Vec<usize>,
     /// Whether the values are ratings such as CC and I.
     pub is_ach: bool,
+    /// What is wrong with single headings. Their columns are left out, so that bad cells in the rest can be named too.
+    pub flaws: Vec<Error>,
 }
 
 /// A cell that says that there is no value.
@@ -54,6 +56,24 @@ fn holds_probabilities(body: &[Row], column: usize, scale: &Scale) -> bool {
     good > 0 && good * 2 >= cells.len() && !counts_rows && !is_other_numbers
 }
 
+/// Takes out each heading that repeats an earlier one, and says so.
+fn take_twins(headings: &mut Vec<(usize, Heading)>, header: &Row) -> Vec<Error> {
+    let mut flaws = Vec::new();
+    for (column, heading) in std::mem::take(headings) {
+        let may_repeat = matches!(heading, Heading::Unknown | Heading::Result | Heading::Field(Field::Notes));
+        match headings.iter().find(|(_, earlier)| !may_repeat && *earlier == heading) {
+            Some(&(twin, _)) => flaws.push(clash(twin, column, &format!("both headed {}", quote(header.cell(column))))),
+            None => headings.push((column, heading)),
+        }
+    }
+    flaws
+}
+
+fn clash(first: usize, second: usize, how: &str) -> Error {
+    Error::new(format!("columns {} and {} are {how}", column_letters(first), column_letters(second)))
+        .fix("rename or remove one")
+}
+
 impl<'a> Layout<'a> {
     /// `taken` are columns that the caller reads itself. The first of them will do for the evidence.
     pub fn of(
@@ -69,13 +89,7 @@ impl<'a> Layout<'a> {
             .map(|(column, text)| (column, Heading::of(text)))
             .collect();
         limits::COLUMNS.check(headings.len())?;
-        for (index, (column, heading)) in headings.iter().enumerate().filter(|(_, (_, heading))| {
-            !matches!(heading, Heading::Unknown | Heading::Result | Heading::Field(Field::Notes))
-        }) {
-            if let Some((twin, _)) = headings[..index].iter().find(|(_, earlier)| earlier == heading) {
-                refuse!("columns {} and {} are both headed {}", column_letters(*twin), column_letters(*column), quote(header.cell(*column)); "rename or remove one");
-            }
-        }
+        let flaws = take_twins(&mut headings, &header);
         let has_bare_names =
             !headings.iter().any(|(_, heading)| matches!(heading, Heading::Likelihood(_) | Heading::Ratio(_)));
         if has_bare_names {
@@ -131,6 +145,7 @@ impl<'a> Layout<'a> {
                 .collect(),
             others: unknown().filter(|&column| column != text).chain(spare_notes).collect(),
             is_ach: false,
+            flaws,
         };
         layout.assign(&headings, target.is_some())?;
         // A dash or N/A alone is a blank in a sheet of numbers, and a rating only in a matrix that has others.
@@ -139,7 +154,8 @@ impl<'a> Layout<'a> {
         };
         layout.is_ach = layout.likelihoods.iter().any(has_clear_rating)
             && layout.likelihoods.iter().filter(|&&(column, _)| holds_ratings(body, column)).count() >= 2;
-        layout.check_has_values(body, scale, target.is_some() && has_bare_names)?;
+        let lack = layout.check_has_values(body, scale, target.is_some() && has_bare_names);
+        lack.or_else(|lack| Error::all([layout.flaws.clone(), vec![lack]].concat()))?;
         Ok(layout)
     }
 
@@ -161,8 +177,8 @@ impl<'a> Layout<'a> {
                 .active()
                 .next()
                 .filter(|_| is_pair && name.eq_ignore_ascii_case("H") && self.hypotheses.find(name).is_err());
-            let id = first.map_or_else(|| self.hypothesis(column, name, has_target), Ok)?;
-            self.add(column, Slot::Named(id))?;
+            let id = if first.is_some() { first } else { self.hypothesis(column, name, has_target)? };
+            self.add(column, id.map(Slot::Named));
         }
         for (column, name) in denials {
             let rest: Vec<HypId> = self
@@ -176,42 +192,50 @@ impl<'a> Layout<'a> {
                 format!("Not {}", headings::denied(name).unwrap_or(name))
             };
             let slot = match (self.hypotheses.find(name), &rest[..]) {
-                (Ok(id), _) | (_, &[id]) => Slot::Named(id),
-                _ if has_target && is_pair => Slot::Otherwise,
+                (Ok(id), _) | (_, &[id]) => Some(Slot::Named(id)),
+                _ if has_target && is_pair => Some(Slot::Otherwise),
                 _ if is_pair || name.starts_with(char::is_alphabetic) => {
-                    Slot::Named(self.hypothesis(column, &spelt, has_target)?)
+                    self.hypothesis(column, &spelt, has_target)?.map(Slot::Named)
                 }
                 _ => {
-                    refuse!("{} cannot stand beside several hypotheses", quote(self.header.cell(column)); "give each hypothesis one column, and remove this one")
+                    let flaw = Error::new(format!(
+                        "{} cannot stand beside several hypotheses",
+                        quote(self.header.cell(column))
+                    ));
+                    self.flaws.push(flaw.fix("give each hypothesis one column, and remove this one"));
+                    None
                 }
             };
-            self.add(column, slot)?;
+            self.add(column, slot);
         }
         for (column, heading) in headings {
             if let Heading::Ratio(name) = heading {
                 let id = self.hypothesis(*column, name, has_target)?;
-                self.ratios.push((*column, id));
+                self.ratios.extend(id.map(|id| (*column, id)));
             }
         }
         Ok(())
     }
 
-    fn hypothesis(&mut self, column: usize, name: &str, has_target: bool) -> Result<HypId> {
-        let found = self.hypotheses.find(name).or_else(|missing| {
-            let name = if has_target { Err(missing) } else { Name::parse(name) }?;
-            limits::HYPOTHESES.check(self.hypotheses.0.len() + 1)?;
-            self.hypotheses.0.push(Hypothesis::new(name, None));
-            Ok(HypId(self.hypotheses.0.len() - 1))
-        });
-        found.map_err(|error: Error| error.at(self.header.place(column)))
+    /// `None`, and a flaw, if the heading names no hypothesis. Only going over the limit stops the reading.
+    fn hypothesis(&mut self, column: usize, name: &str, has_target: bool) -> Result<Option<HypId>> {
+        let name = match self.hypotheses.find(name) {
+            Ok(id) => return Ok(Some(id)),
+            Err(missing) if has_target => Err(missing),
+            Err(_) => Name::parse(name),
+        };
+        let place = self.header.place(column);
+        let Ok(name) = name.map_err(|flaw| self.flaws.push(flaw.at(place))) else { return Ok(None) };
+        limits::HYPOTHESES.check(self.hypotheses.0.len() + 1).map_err(|error| error.at(place))?;
+        self.hypotheses.0.push(Hypothesis::new(name, None));
+        Ok(Some(HypId(self.hypotheses.0.len() - 1)))
     }
 
-    fn add(&mut self, column: usize, slot: Slot) -> Result<()> {
-        if let Some((twin, _)) = self.likelihoods.iter().find(|(_, taken)| *taken == slot) {
-            refuse!("columns {} and {} are for the same hypothesis", column_letters(*twin), column_letters(column); "rename or remove one");
+    fn add(&mut self, column: usize, slot: Option<Slot>) {
+        match self.likelihoods.iter().find(|(_, taken)| Some(*taken) == slot) {
+            Some(&(twin, _)) => self.flaws.push(clash(twin, column, "for the same hypothesis")),
+            None => self.likelihoods.extend(slot.map(|slot| (column, slot))),
         }
-        self.likelihoods.push((column, slot));
-        Ok(())
     }
 
     /// A list of bare items can be imported to assess later, but numbers must not end up in the notes by mistake.

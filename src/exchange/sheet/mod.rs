@@ -110,8 +110,11 @@ impl<'a> Table<'a> {
 
 pub fn read(path: &Path, bytes: Vec<u8>, reading: &Reading) -> Result<Incoming> {
     let sheets = Grid::read(path, bytes, headings::is_known)?;
-    let holds_evidence =
-        |grid: &Grid| sheets.len() == 1 || Table::of(grid, reading, 1000).is_ok_and(|table| table.layout.has_values());
+    let holds_evidence = |grid: &Grid| {
+        sheets.len() == 1
+            || Table::of(grid, reading, 1000)
+                .is_ok_and(|Table { layout, .. }| layout.has_values() && layout.flaws.is_empty())
+    };
     let grid = Grid::choose(&sheets, reading.options.sheet.as_deref(), holds_evidence)?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let incoming = read_grid(grid, &sheets, &stem, reading);
@@ -128,7 +131,7 @@ fn read_grid(grid: &Grid, sheets: &[Grid], stem: &str, reading: &Reading) -> Res
     let mut table = Table::of(grid, reading, usize::MAX)?;
     limits::check_size(table.body.len(), table.layout.hypotheses.0.len())?;
     let (priors, skipped) = table.sift();
-    let (layout, mut errors) = (&table.layout, Vec::new());
+    let (layout, mut errors) = (&table.layout, table.layout.flaws.clone());
     let mut frame = Frame::new(
         table.title().unwrap_or(if stem.trim().is_empty() { "Untitled" } else { stem }),
         layout.hypotheses.clone(),

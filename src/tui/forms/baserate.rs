@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::files::typed_path;
+use super::files::sheet_blank;
+use super::path::typed_path;
 use super::{Blank, Form, Submit};
 use crate::analysis::baserate::{Effort, Fit, phrase};
 use crate::case::{Basis, read_count};
@@ -31,11 +32,11 @@ pub fn open(app: &mut App, hypothesis: &str, typed: &str) -> Result<()> {
     let today = app.desk.as_ref().map_or(app.today(), |desk| desk.present().as_of());
     let blanks = vec![
         Blank::new("From", "A track record, uncertain quantities, or a sheet of counts by region.")
-            .prose()
+            .path()
             .holding(typed),
         Blank::new("Horizon", "How far ahead? Like 6 months, or a date. Blank is one unit of the record."),
         Blank::new("Covariates", "Any columns that may explain the risk, separated by semicolons."),
-        Blank::new("--sheet", "Which sheet of a workbook? Blank takes the first that holds the table.").optional(),
+        sheet_blank(),
     ];
     let form = Form::new(format!("A base rate for {hypothesis}"), blanks, move |answers| {
         if let Some(path) = typed_path(&answers.text(0)).ok().filter(|path| grid::is_sheet(path)) {

@@ -5,10 +5,12 @@ use std::rc::Rc;
 
 use tui_input::Input;
 
+use super::path::Candidates;
 use crate::case::entry::{self, Typed};
 use crate::case::{Basis, Change, ItemId, Prob, Scale};
 use crate::tui::app::App;
 use crate::tui::modes::{self, Action, Mode, Question};
+use crate::tui::scene::Scene;
 use crate::{Error, Result};
 
 /// One field.
@@ -25,6 +27,10 @@ pub struct Blank {
     pub prose: bool,
     /// Left and Right step through these.
     pub choices: Vec<String>,
+    /// Whether it names a file to read, which Tab completes.
+    pub is_path: bool,
+    /// The flag that does the same on the command line. A failure that names it brings the focus here.
+    pub flag: Option<&'static str>,
     /// While it has the focus, the estimate is not previewed.
     pub blind: bool,
     /// Whether it is a prior that can be worked out from data, and the last that was.
@@ -57,6 +63,14 @@ impl Blank {
         Self { prose: true, ..self }
     }
 
+    pub fn path(self) -> Self {
+        Self { is_path: true, ..self.prose() }
+    }
+
+    pub fn settling(self, flag: &'static str) -> Self {
+        Self { flag: Some(flag), ..self.optional() }
+    }
+
     pub fn choosing<T: ToString>(self, choices: impl IntoIterator<Item = T>) -> Self {
         Self { choices: choices.into_iter().map(|choice| choice.to_string()).collect(), ..self }
     }
@@ -81,6 +95,8 @@ pub enum Note {
 pub struct Submit {
     /// The change to preview.
     pub change: Option<Change>,
+    /// A scene and what the change makes of it, where that has already been worked out.
+    pub foreseen: Option<[Rc<Scene>; 2]>,
     /// The item whose effect to put in words.
     pub item: Option<ItemId>,
     pub action: Action,
@@ -90,7 +106,7 @@ pub struct Submit {
 
 impl Submit {
     pub fn action(action: impl Fn(&mut App) -> Result<()> + 'static) -> Self {
-        Self { change: None, item: None, action: Rc::new(action), question: None }
+        Self { change: None, foreseen: None, item: None, action: Rc::new(action), question: None }
     }
 
     pub fn change(change: Change, reason: &str) -> Self {
@@ -230,6 +246,8 @@ pub struct Form {
 
     pub notes: Vec<Note>,
     pub remarks: Vec<String>,
+    /// What Tab would make of the focused path.
+    pub completion: Option<String>,
     /// The preview in words.
     pub outlook: Vec<String>,
     pub submit: Result<Submit>,
@@ -261,6 +279,7 @@ impl Form {
             scroll: Cell::default(),
             reader: Box::new(reader),
             remarks: Vec::new(),
+            completion: None,
             outlook: Vec::new(),
             submit: Err(Error::new("the form is not filled in")),
             failure: None,
@@ -293,6 +312,21 @@ impl Form {
         };
         self.submit = (self.reader)(&mut answers);
         (self.notes, self.remarks) = (answers.notes, answers.remarks);
+        let path = Some(&self.blanks[self.focus]).filter(|blank| blank.is_path).map(|blank| blank.input.value());
+        let Candidates { names, completion } = path.map(Candidates::of).unwrap_or_default();
+        self.remarks.extend((!names.is_empty()).then(|| format!("Here: {}", crate::text::list(names))));
+        self.completion = completion;
+    }
+
+    /// Shows why the form failed, with the focus on what needs correcting.
+    pub fn fail(&mut self, error: Error) {
+        let message = error.to_string();
+        let settles = self.blanks.iter().position(|blank| blank.flag.is_some_and(|flag| message.contains(flag)));
+        let was_passed_through = self.blanks[self.focus].optional && !self.blanks[self.focus].is_changed();
+        if let Some(index) = settles.or(was_passed_through.then_some(0)) {
+            self.focus_on(index);
+        }
+        self.failure = Some(error);
     }
 
     pub fn is_hidden(&self, index: usize) -> bool {

@@ -45,6 +45,7 @@ impl Form {
     fn edit(&mut self, key: Key) {
         let has_choices = !self.blanks[self.focus].choices.is_empty();
         match key.code {
+            KeyCode::Tab if let Some(path) = self.completion.take() => self.blanks[self.focus].input = Input::new(path),
             KeyCode::Tab | KeyCode::Down => self.step_focus(1),
             KeyCode::BackTab | KeyCode::Up => self.step_focus(-1),
             KeyCode::Left if has_choices => self.step_choice(-1),
@@ -123,8 +124,12 @@ impl App {
         let change =
             submit.and_then(|submit| submit.change.clone()).or(desk.nudge.as_ref().map(|nudge| nudge.change.clone()));
         let item = submit.and_then(|submit| submit.item);
+        let foreseen = submit.and_then(|submit| submit.foreseen.as_ref());
         let scene = change.map(|change| {
-            let scene = desk.present().then(desk.present().case().with(change)?, today);
+            let scene = match foreseen {
+                Some([from, to]) if Rc::ptr_eq(from, desk.present()) => to.clone(),
+                _ => desk.present().then(desk.present().case().with(change)?, today),
+            };
             scene.check().map(|()| scene)
         });
         desk.preview = scene.clone().and_then(Result::ok);

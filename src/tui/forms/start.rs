@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::files::typed_path;
 use super::hypotheses::{prior_blanks, read_priors};
+use super::path::typed_path;
 use super::{Blank, Form, Submit};
 use crate::case::entry::optional;
 use crate::case::{Case, Frame, Hypotheses, Hypothesis, Name};

@@ -4,6 +4,7 @@ use super::sandbox;
 use crate::analysis::challenge::Part;
 use crate::analysis::diff::Diff;
 use crate::case::{Change, Name, long_date};
+use crate::inference::Model;
 use crate::report::challenge;
 use crate::tui::app::{App, Tone};
 use crate::tui::desk::Question;
@@ -66,21 +67,24 @@ pub fn diff(app: &mut App) -> Result<()> {
         None if selected < history.len() => (selected, history.len()),
         None => (history.mark_before(selected + 1).map_or(1, |(_, record)| record), selected),
     };
-    let (earlier, at_record) =
-        (history.model_at(from)?, (to < history.len()).then(|| history.model_at(to)).transpose()?);
-    let later = at_record.as_ref().unwrap_or(&desk.real);
-    let diff = Diff::between(&earlier, later);
+    let (earlier, later) = (history.at(from)?, (to < history.len()).then(|| history.at(to)).transpose()?);
     let point = |n, date| {
-        format!(
-            "#{n}{}, {}",
-            history.name_of(n).map(|name| format!(" \"{name}\"")).unwrap_or_default(),
-            long_date(date)
-        )
+        let name = history.name_of(n).map(|name| format!(" \"{name}\"")).unwrap_or_default();
+        format!("#{n}{name}, {}", long_date(date))
     };
-    let heading =
-        [format!("From {} to {}, in points", point(from, earlier.as_of()), point(to, later.as_of())), String::new()];
-    let lines = heading.into_iter().chain(challenge::diff(&diff, later.case().frame(), &diff.leading(3)).lines());
-    app.push(Page::mode("What changed?", lines.map(|line| (String::new(), line)).collect()))
+    let (real, until) = (desk.real.shared(), later.as_ref().map_or(desk.real.as_of(), |&(_, as_of)| as_of));
+    let heading = [format!("From {} to {}, in points", point(from, earlier.1), point(to, until)), String::new()];
+    let compare = move |_: &_| {
+        let evaluate = |(case, as_of)| Model::near(case, as_of, Some(&real));
+        let (earlier, later) = (evaluate(earlier), later.map(evaluate));
+        let later = later.as_ref().unwrap_or(&real);
+        let diff = Diff::between(&earlier, later);
+        Ok(challenge::diff(&diff, later.case().frame(), &diff.leading(3)).lines())
+    };
+    app.start_task(format!("Comparing #{from} with #{to}"), compare, |app, lines| {
+        let rows = heading.into_iter().chain(lines).map(|line| (String::new(), line));
+        app.push(Page::mode("What changed?", rows.collect()))
+    })
 }
 
 pub fn toggle_hindsight(app: &mut App) -> Result<()> {

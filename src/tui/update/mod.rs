@@ -1,6 +1,7 @@
 //! From an event to a change of state.
 
 pub mod challenging;
+mod committing;
 pub mod items;
 pub mod moving;
 pub mod nudge;
@@ -98,7 +99,7 @@ impl App {
     }
 
     /// Closes the form on top, if there is one, and acts. If that fails, the form comes back with all that was typed.
-    pub(super) fn conclude(&mut self, action: &Action) -> Result<()> {
+    pub(in crate::tui) fn conclude(&mut self, action: &Action) -> Result<()> {
         let mut form = if let Some(Mode::Form(form)) = self.modes.pop() { Some(form) } else { None };
         let done = action(self);
         if let Some(Mode::Task(task)) = self.modes.last_mut() {
@@ -110,11 +111,7 @@ impl App {
     pub(super) fn or_reopen(&mut self, done: Result<()>, form: Option<Box<Form>>) -> Result<()> {
         let done = match (done, form) {
             (Err(error), Some(mut form)) => {
-                // An optional field that was only passed through is not what needs correcting.
-                if form.blanks[form.focus].optional && !form.blanks[form.focus].is_changed() {
-                    form.focus_on(0);
-                }
-                form.failure = Some(error);
+                form.fail(error);
                 self.push(Mode::Form(form))
             }
             (done, _) => done,
@@ -165,6 +162,7 @@ impl App {
                 modes::paste(input, text);
                 self.desk.iter_mut().for_each(|desk| input.value().clone_into(&mut desk.filter));
             }
+            Some(Mode::Task(task)) => task.typed_ahead.push(Event::Paste(text.to_owned())),
             // Pasted text is never taken for keys. Over the evidence, it starts an item.
             None if view == View::Case => {
                 nudge::save(self)?;

@@ -13,6 +13,7 @@ use crate::exchange::{EXAMPLES, Example, Incoming, Reading, SheetOptions};
 use crate::files::name_of;
 use crate::inference::Model;
 use crate::journal::{self, Journal};
+use crate::progress::Progress;
 use crate::report::words;
 use crate::settings::Settings;
 use crate::text::count;
@@ -64,31 +65,55 @@ fn glance(path: &Path, today: Date) -> String {
     }
 }
 
+/// A file that has been read and evaluated, and is ready to be shown.
+struct Opened {
+    path: PathBuf,
+    journal: Journal,
+    model: Option<Model>,
+    notes: Vec<String>,
+}
+
 impl App {
+    /// The slow part of opening a file, which any thread can do.
+    ///
     /// A document or sheet is only read. The first change to it starts a case file beside it.
-    pub fn open_file(&mut self, path: &Path, options: &SheetOptions) -> Result<()> {
-        if journal::is_case_file(path) {
-            let mut journal = Journal::open(path)?;
-            // A case that cannot be written still opens; the journal's notice then says that the record was left out.
-            if !self.read_only {
-                let _ = journal.mend();
+    fn opener(&self, path: PathBuf, options: SheetOptions) -> impl FnOnce(&Progress) -> Result<Opened> + Send + use<> {
+        let (settings, stamp, read_only) = (self.settings.clone(), self.stamp(), self.read_only);
+        move |progress| {
+            if journal::is_case_file(&path) {
+                let mut journal = Journal::open_watched(&path, progress)?;
+                progress.check()?;
+                // A case that cannot be written still opens; the journal's notice then says that the record was left out.
+                if !read_only {
+                    let _ = journal.mend();
+                }
+                let model = Model::new(journal.case().clone(), journal.case().as_of(stamp.today));
+                return Ok(Opened { path, journal, model: Some(model), notes: Vec::new() });
             }
-            self.open_journal(journal, None);
-            self.settings.remember(path);
-            return Ok(());
+            let incoming = Incoming::read(&path, &Reading { options: &options, ..settings.reading(stamp.today) })?;
+            progress.check()?;
+            let mut journal = Journal::begin(&path.with_extension("case"), incoming.frame.clone(), &stamp)?;
+            let model =
+                journal.stage(&stamp, incoming.import(&name_of(&path))).map_err(|error| error.at(path.display()))?;
+            Ok(Opened { path, journal, model, notes: incoming.notes })
         }
-        self.open_incoming(path, &Incoming::read(path, &Reading { options, ..self.settings.reading(self.today()) })?)
     }
 
-    pub(in crate::tui) fn open_incoming(&mut self, path: &Path, incoming: &Incoming) -> Result<()> {
-        let mut journal = Journal::begin(&path.with_extension("case"), incoming.frame.clone(), &self.stamp())?;
-        let model =
-            journal.stage(&self.stamp(), incoming.import(&name_of(path))).map_err(|error| error.at(path.display()))?;
+    fn show_opened(&mut self, Opened { path, journal, model, notes }: Opened) -> Result<()> {
         self.open_journal(journal, model);
-        path.clone_into(&mut self.desk_mut()?.opened_from);
-        self.settings.remember(path);
-        incoming.notes.iter().for_each(|note| self.say(Tone::Caution, note));
-        Ok(())
+        self.settings.remember(&path);
+        notes.iter().for_each(|note| self.say(Tone::Caution, note));
+        self.desk_mut().map(|desk| desk.opened_from = path)
+    }
+
+    /// Returns once the file is open.
+    pub fn open_file(&mut self, path: &Path, options: &SheetOptions) -> Result<()> {
+        let opened = self.opener(path.to_owned(), options.clone())(&Progress::default())?;
+        self.show_opened(opened)
+    }
+
+    pub(in crate::tui) fn open_in_task(&mut self, path: PathBuf, options: SheetOptions) -> Result<()> {
+        self.start_task(format!("Opening {}", name_of(&path)), self.opener(path, options), Self::show_opened)
     }
 
     pub fn open_example(&mut self, example: &Example) -> Result<()> {
@@ -121,7 +146,10 @@ impl App {
 
 pub fn open_selected(app: &mut App) -> Result<()> {
     match app.start.entries(&app.settings, app.today()).get(app.start.cursor.index).cloned() {
-        Some(StartEntry::Recent(path, _)) => app.open_file(&path, &SheetOptions::default()),
+        Some(StartEntry::Recent(path, _)) if journal::is_case_file(&path) => {
+            app.open_in_task(path, SheetOptions::default())
+        }
+        Some(StartEntry::Recent(path, _)) => forms::files::open_again(app, &path),
         Some(StartEntry::Example(example)) => app.open_example(example),
         Some(StartEntry::New) | None => forms::start::new_case(app),
     }

@@ -53,13 +53,18 @@ pub fn import(app: &mut App) -> Result<()> {
         if path.is_dir() {
             return app.watch_folder(path, options);
         }
-        let reading = Reading { options: &options, ..app.settings.reading(app.today()) };
-        let (change, outcomes) =
-            returns::gather(&app.desk()?.real, [(path.as_path(), false)].into_iter(), None, &reading);
-        let notes = outcomes.into_iter().collect::<Result<Vec<_>>>()?.concat();
-        app.change(change, "")?;
-        notes.into_iter().for_each(|note| app.say(Tone::Caution, note));
-        Ok(())
+        let (settings, today, real) = (app.settings.clone(), app.today(), app.desk()?.real.shared());
+        let label = format!("Reading {}", crate::files::name_of(&path));
+        let read = move |_: &_| {
+            let reading = Reading { options: &options, ..settings.reading(today) };
+            let (change, outcomes) = returns::gather(&real, [(path.as_path(), false)].into_iter(), None, &reading);
+            Ok((change, outcomes.into_iter().collect::<Result<Vec<_>>>()?.concat()))
+        };
+        app.start_task(label, read, |app, (change, notes)| {
+            app.change(change, "")?;
+            notes.into_iter().for_each(|note| app.say(Tone::Caution, note));
+            Ok(())
+        })
     };
     files::file_form(
         "Take in sheets",
@@ -93,7 +98,7 @@ pub fn write_worksheet(app: &mut App) -> Result<()> {
     let blank = Blank::new("File", "End it in .xlsx or .csv. It has the items, and none of your numbers.").prose();
     let blank = blank.holding(files::output_path(app, &format!("-round-{round}.xlsx"))?.display());
     let form = Form::new(format!("Worksheet for round {round}"), vec![blank], move |answers| {
-        let (path, scene) = (answers.read(0, files::new_path).unwrap_or_default(), scene.clone());
+        let (path, scene) = (answers.read(0, forms::path::new_path).unwrap_or_default(), scene.clone());
         Ok(Submit::action(move |app| {
             let bytes = worksheet::worksheet(&scene, round).bytes_for(&path, &scene.case().frame().classification)?;
             export::save(&path, &[], &bytes)?;

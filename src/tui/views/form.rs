@@ -150,8 +150,12 @@ pub fn hints(form: &Form) -> Vec<(Key, String)> {
         )
     });
     let enter = (key(KeyCode::Enter), if form.next_required().is_some() { "next" } else { form.verb }.to_owned());
-    let tab = (form.blanks.len() > 1)
-        .then(|| (key(KeyCode::Tab), if has_more { "more fields" } else { "next field" }.to_owned()));
+    let tab = match () {
+        () if form.completion.is_some() => Some("complete"),
+        () if has_more => Some("more fields"),
+        () => (form.blanks.len() > 1).then_some("next field"),
+    };
+    let tab = tab.map(|label| (key(KeyCode::Tab), label.to_owned()));
     let base_rate = form.blanks[form.focus]
         .is_prior
         .then(|| (Key { code: KeyCode::Char('b'), ctrl: true }, "from a base rate".to_owned()));

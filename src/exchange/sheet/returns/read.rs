@@ -172,6 +172,7 @@ fn worksheet(
     let (main, frame) = (gatherer.main, gatherer.main.case().frame());
     let taken: Vec<usize> = [Some(item_column), member_column, gatherer.round_column].into_iter().flatten().collect();
     let layout = Layout::of(header, body, Some(&frame.hypotheses), &frame.scale, &taken)?;
+    Error::all(layout.flaws.clone())?;
     // The dates of the case's own items are only for show, so a doubt about them matters only if a new item shares it.
     let new: Vec<Row> = body.iter().copied().filter(|row| question_item(row.cell(item_column)).is_none()).collect();
     let settle = |rows| conventions::settle_date_order(rows, &layout.date_columns(), reading.options);

@@ -1,0 +1,61 @@
+//! Paths typed into a form.
+
+use std::path::PathBuf;
+
+use crate::{Error, Result, exchange, files, refuse};
+
+/// A crowded folder is looked through this far, so that typing stays quick.
+const MOST_ENTRIES: usize = 5000;
+
+/// A path as a shell would have read it, had it been typed or dropped there.
+pub fn typed_path(text: &str) -> Result<PathBuf> {
+    let text = text.trim_matches(['"', '\'']);
+    match (text.strip_prefix("~/"), std::env::home_dir()) {
+        _ if text.is_empty() => refuse!("type the name of a file"),
+        (Some(rest), Some(home)) => Ok(home.join(rest)),
+        _ => Ok(PathBuf::from(text)),
+    }
+}
+
+/// Refuses a name that is taken, since a form has no way to see what it would be writing over.
+pub fn new_path(text: &str) -> Result<PathBuf> {
+    Some(typed_path(text)?)
+        .filter(|path| !path.exists())
+        .ok_or_else(|| Error::new("there is already such a file").fix("choose another name"))
+}
+
+/// The folders and readable files that a path could go on to name.
+#[derive(Clone, Debug, Default)]
+pub struct Candidates {
+    pub names: Vec<String>,
+    /// The path carried as far as they agree, if that is further than was typed.
+    pub completion: Option<String>,
+}
+
+impl Candidates {
+    pub fn of(typed: &str) -> Self {
+        let (folder, start) = typed.split_at(typed.rfind(std::path::is_separator).map_or(0, |at| at + 1));
+        let entries = std::fs::read_dir(typed_path(folder).unwrap_or_else(|_| PathBuf::from(".")));
+        let lower = start.to_lowercase();
+        let name = |entry: std::fs::DirEntry| {
+            let name = entry.file_name().into_string().ok().filter(|name| name.to_lowercase().starts_with(&lower))?;
+            let path = entry.path();
+            match () {
+                () if name.starts_with('.') && start.is_empty() => None,
+                () if exchange::is_readable(&path) || files::extension(&path) == "case" => Some(name),
+                () => path.is_dir().then(|| name + "/"),
+            }
+        };
+        let mut names: Vec<String> =
+            entries.into_iter().flatten().take(MOST_ENTRIES).flatten().filter_map(name).collect();
+        if names.iter().any(|name| name.starts_with(start)) {
+            names.retain(|name| name.starts_with(start));
+        }
+        names.sort_unstable();
+        let shared = names.first().zip(names.last()).filter(|_| !start.is_empty()).map(|(first, last)| {
+            first.chars().zip(last.chars()).take_while(|(a, b)| a == b).map(|(letter, _)| letter).collect::<String>()
+        });
+        let completion = shared.filter(|shared| shared.len() > start.len()).map(|shared| format!("{folder}{shared}"));
+        Self { names, completion }
+    }
+}
