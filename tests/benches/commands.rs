@@ -1,5 +1,6 @@
 //! Every command, as a whole process.
 
+use crate::cases::Shape;
 use crate::process::{deciban, time};
 use crate::{Bench, percentile};
 
@@ -60,45 +61,49 @@ fn split(entry: &str) -> (&str, &str) {
     labelled.unwrap_or((entry.split(' ').next().unwrap(), entry))
 }
 
-/// The median of some runs of a script. `prepare` runs before each.
-fn medians(bench: &Bench, script: &[&str], last: &str, rounds: usize, prepare: impl Fn()) -> Vec<f64> {
-    let round = |_| {
-        ["recovered", "from-csv", "from-xlsx", "from-json", "alone"]
-            .iter()
-            .for_each(|name| drop(std::fs::remove_file(bench.path(&format!("{name}.case")))));
-        prepare();
-        script.iter().map(|entry| time(&mut deciban(bench, &split(entry).1.replace("LAST", last)))).collect()
-    };
-    let times: Vec<Vec<f64>> = (0..rounds).map(round).collect();
-    (0..script.len())
-        .map(|index| percentile(&times.iter().map(|round| round[index]).collect::<Vec<_>>(), 0.5))
-        .collect()
+/// Each shape's median time for each command. The shapes take turns at every command, so a noisy moment slows them all.
+fn medians(bench: &Bench, shapes: &[Shape], rounds: usize) -> Vec<Vec<f64>> {
+    let mut times = vec![vec![Vec::new(); SCRIPT.len()]; shapes.len()];
+    for _ in 0..rounds {
+        let prepare = |&shape: &Shape| {
+            let folder = tempfile::tempdir_in(bench.path("")).unwrap();
+            std::fs::rename(bench.case(shape, "c.case"), folder.path().join("c.case")).unwrap();
+            std::fs::write(folder.path().join("answers.csv"), "Assessor,Item,P(E|H1),P(E|not H1)\nBo,E1,60%,30%\n")
+                .unwrap();
+            folder
+        };
+        let folders: Vec<_> = shapes.iter().map(prepare).collect();
+        for (index, entry) in SCRIPT.iter().enumerate() {
+            for ((shape, folder), times) in shapes.iter().zip(&folders).zip(&mut times) {
+                let line = split(entry).1.replace("LAST", &format!("E{}", shape.items + 1));
+                times[index].push(time(deciban(bench, &line).current_dir(folder)));
+            }
+        }
+    }
+    times.iter().map(|commands| commands.iter().map(|times| percentile(times, 0.5)).collect()).collect()
 }
 
 pub fn run(bench: &Bench) {
-    std::fs::write(bench.path("answers.csv"), "Assessor,Item,P(E|H1),P(E|not H1)\nBo,E1,60%,30%\n").unwrap();
-    for shapes in bench.shapes().chunk_by(|a, b| a.hypotheses == b.hypotheses) {
-        let column = |&shape: &crate::cases::Shape| {
-            let rounds = if shape.items * shape.hypotheses > 100_000 { 1 } else { 3 };
-            medians(bench, SCRIPT, &format!("E{}", shape.items + 1), rounds, || drop(bench.case(shape, "c.case")))
-        };
-        let (names, columns): (Vec<String>, Vec<Vec<f64>>) =
-            shapes.iter().map(|shape| (shape.name(), column(shape))).unzip();
-        crate::heading("Commands, in ms", "Command", names.iter().map(String::as_str));
+    for shapes in bench.shapes().chunk_by(|a, b| (a.hypotheses, a.model) == (b.hypotheses, b.model)) {
+        let columns = medians(bench, shapes, if shapes[0].hypotheses == 8 { 3 } else { 1 });
+        let names: Vec<String> = shapes.iter().map(|shape| shape.name()).collect();
+        crate::heading("Commands, in ms", "Command", names.iter().map(String::as_str).chain(["Last two, ratio"]));
         for (index, entry) in SCRIPT.iter().enumerate() {
+            let cells: String = columns.iter().map(|times| format!(" {:.0} |", times[index])).collect();
+            let ratio = columns.last_chunk().map(|[small, large]| format!("{:.1}", large[index] / small[index]));
             println!(
-                "| `{}` |{}",
-                split(entry).0,
-                columns
-                    .iter()
-                    .map(|times| format!(" {:.0} |", times[index]).replace("NaN", "over a limit"))
-                    .collect::<String>()
+                "{}",
+                format!("| `{}` |{cells} {} |", split(entry).0, ratio.unwrap_or_default())
+                    .replace("NaN", "over a limit")
             );
         }
     }
     crate::heading("Commands that read no case", "Command", ["ms"].into_iter());
-    ALONE
-        .iter()
-        .zip(medians(bench, ALONE, "", 9, || {}))
-        .for_each(|(entry, ms)| println!("| `{}` | {ms:.0} |", split(entry).0));
+    for entry in ALONE {
+        let once = |_| {
+            drop(std::fs::remove_file(bench.path("alone.case")));
+            time(&mut deciban(bench, entry))
+        };
+        println!("| `{}` | {:.0} |", split(entry).0, percentile(&(0..9).map(once).collect::<Vec<_>>(), 0.5));
+    }
 }

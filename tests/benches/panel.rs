@@ -12,7 +12,7 @@ const SCRIPTS: [(&str, &str); 3] =
     [("Moving", "jjj<PageDown>kGg"), ("Pages and pools", "llllPnf"), ("New answers", "uU")];
 
 pub fn run(bench: &Bench) {
-    let columns = SCRIPTS.iter().map(|(name, _)| *name).chain(["`panel import`", "`panel show`"]);
+    let columns = SCRIPTS.iter().map(|(name, _)| *name).chain(["Opening the view", "`panel import`", "`panel show`"]);
     crate::heading("A panel of 300 members × 50 items at 160×48, in ms: median / 99th percentile", "Case", columns);
     let mut rng = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(bench.seed);
     for (hypotheses, model) in [(2, Model::Plain), (8, Model::Plain), (8, Model::Full)] {
@@ -34,13 +34,14 @@ pub fn run(bench: &Bench) {
         ]
         .map(|line| time(&mut deciban(bench, line)));
         let mut driver = Driver::file(&path);
-        driver.resize(160, 48).press("6");
+        driver.resize(160, 48).settle();
+        let opening = keys::time(&mut driver, "6", 1)[0];
         let cell = |(_, script): &(&str, &str)| {
             let times = keys::time(&mut driver, script, 20);
             format!("{:.1} / {:.1}", percentile(&times, 0.5), percentile(&times, 0.99))
         };
         println!(
-            "| {} | {} | {import:.0} | {show:.0} |",
+            "| {} | {} | {opening:.0} | {import:.0} | {show:.0} |",
             shape.name(),
             SCRIPTS.iter().map(cell).collect::<Vec<_>>().join(" | ")
         );
