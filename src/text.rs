@@ -96,8 +96,13 @@ pub fn thousands(n: u64) -> String {
 }
 
 pub fn capitalise(text: &str) -> String {
-    let mut chars = text.chars();
-    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+    let first_word = text.split(' ').next().unwrap_or("").trim_end_matches(['.', ',', ':']);
+    let mut letters = text.chars();
+    match letters.next() {
+        // A file's name must stay as it is spelt.
+        Some(first) if !first_word.contains(['.', '/']) => first.to_uppercase().chain(letters).collect(),
+        _ => text.to_owned(),
+    }
 }
 
 /// A file name made of the first few words of a text.

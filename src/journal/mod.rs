@@ -264,10 +264,10 @@ impl Journal {
         let mut file = self.lock(&path)?;
         let request = decide(&self.history)?;
         self.accept(stamp, reason, request, |journal, record| {
-            progress.seal()?;
-            let Some(file) = &mut file else { return journal.create(Some(record)) };
+            let Some(file) = &mut file else { return progress.seal().and_then(|()| journal.create(Some(record))) };
             let mut line = Vec::new();
             let hash = record.write(journal.history.last().hash, &mut line)?;
+            progress.seal()?;
             file.append(&line)?;
             journal.home = Home::File(file.fingerprint().unwrap_or(Fingerprint::UNKNOWN));
             Ok(Some(hash))

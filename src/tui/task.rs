@@ -58,7 +58,7 @@ impl App {
 
     pub(super) fn cancel_task(&mut self, task: Task) -> Result<()> {
         if !task.progress.stop() {
-            self.say(Tone::Caution, "It is already being written, and will be done in a moment.");
+            self.say(Tone::Caution, "Too late to cancel: the writing had begun.");
             return self.push(Mode::Task(task));
         }
         self.modes.extend(task.form.map(Mode::Form));
@@ -73,7 +73,6 @@ impl App {
             Err(TryRecvError::Disconnected) => Err(Error::new("the work stopped unexpectedly")),
             Err(TryRecvError::Empty) => return self.push(Mode::Task(task)).is_ok(),
         };
-        self.messages.clear();
         let done = outcome.and_then(|sequel| sequel(self));
         let succeeded = done.is_ok();
         let done = self.or_reopen(done, task.form);

@@ -336,3 +336,16 @@ fn rows_that_another_writer_imports_during_a_preview_are_not_added_twice() {
     assert_says(&driver.press("<Enter>"), &["Nothing changed", "18.2%"]);
     assert_near(folder.first("n.case"), 2.0 / 11.0);
 }
+
+#[test]
+fn a_long_preview_leaves_room_to_say_that_the_import_failed() {
+    let folder = Folder::with_case();
+    let others: String = (0..12).map(|n| format!(",A long heading that is no field at all {n}")).collect();
+    folder.write("s.csv", format!("A title\nEvidence,Attack,No attack{others}\nx,80,40\nTotal,80,40\n"));
+    let mut driver = open(&folder);
+    assert_says(&driver.press(&format!("i{}<Enter>", folder.path("s.csv").display())), &["row 4", "10.0% → 18.2%"]);
+    let mut permissions = std::fs::metadata(folder.path("n.case")).unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(folder.path("n.case"), permissions).unwrap();
+    assert_says(&driver.resize(80, 16).press("Why<Enter>"), &["more lines", "> Why", "read-only"]);
+}

@@ -49,12 +49,25 @@ fn intro(form: &Form, width: u16) -> Vec<String> {
     form.intro.iter().flat_map(|line| wrap(line, width)).collect()
 }
 
-/// The height that would show everything. Two rows are always kept for the verdict, so that the form holds still.
-pub fn height(form: &Form, width: u16) -> u16 {
-    let inside = width.saturating_sub(4);
+/// The rows of the prompt and the verdict. Two are always kept for the verdict, so that the form holds still.
+fn guidance_height(form: &Form, inside: u16) -> usize {
     let verdict = verdict(form, Theme::new(crate::settings::ThemeName::Plain, false), inside).len().max(2);
-    (intro(form, inside).len() + shown(form).len() + wrap(&form.blanks[form.focus].prompt, inside).len() + verdict + 2)
-        .min(200) as u16
+    wrap(&form.blanks[form.focus].prompt, inside).len() + verdict
+}
+
+fn height_with(form: &Form, width: u16, fields: usize) -> u16 {
+    let inside = width.saturating_sub(4);
+    (intro(form, inside).len() + fields + guidance_height(form, inside) + 2).min(200) as u16
+}
+
+/// The height that would show everything.
+pub fn height(form: &Form, width: u16) -> u16 {
+    height_with(form, width, shown(form).len())
+}
+
+/// The height below which some of its words would be lost. The fields can scroll.
+pub fn least_height(form: &Form, width: u16) -> u16 {
+    height_with(form, width, shown(form).len().min(2))
 }
 
 pub fn centred(painter: &mut Painter, area: Rect, form: &Form) {
@@ -72,12 +85,16 @@ pub fn centred(painter: &mut Painter, area: Rect, form: &Form) {
 
 pub fn draw(painter: &mut Painter, area: Rect, form: &Form) {
     let (theme, mut inside) = (painter.theme, painter.popup(area, &form.title));
-    for line in intro(form, inside.width) {
-        painter.text(inside, &line, theme.muted());
+    let (intro, room) =
+        (intro(form, inside.width), usize::from(inside.height).saturating_sub(guidance_height(form, inside.width) + 1));
+    for (row, line) in intro.iter().enumerate().take(room) {
+        let is_cut = row + 1 == room && room < intro.len();
+        let more = || format!("… and {} more lines, which a taller window would show.", intro.len() - row);
+        painter.text(inside, &if is_cut { more() } else { line.clone() }, theme.muted());
         inside = Painter::below(inside, 1);
     }
     let verdict = verdict(form, theme, inside.width);
-    let [above, bottom] = split_off(inside, (verdict.len().max(2) as u16).min(inside.height.saturating_sub(3)));
+    let [above, bottom] = split_off(inside, (verdict.len().max(2) as u16).min(inside.height.saturating_sub(2)));
     for (row, (line, style)) in verdict.iter().enumerate() {
         painter.text(Painter::row(bottom, row), line, *style);
     }

@@ -55,6 +55,7 @@ pub fn draw(painter: &mut Painter, app: &App) {
                 // A form takes the bottom of the screen, and the estimate stays in sight above it.
                 (_, Some(form)) if !form.in_cell => {
                     let most = body.height.saturating_sub(10).max(body.height / 2);
+                    let most = most.max(form::least_height(form, body.width)).min(body.height);
                     let [above, below] = split_off(body, form::height(form, body.width).min(most));
                     match desk.view {
                         View::Panel => panel::draw(painter, above, app, desk),
