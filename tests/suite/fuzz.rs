@@ -86,11 +86,14 @@ fn a_mangled_journal_is_refused_or_usable() {
         let index = rng.random_range(0..bodies.len());
         let mut tokens: Vec<&str> = bodies[index].split_inclusive([',', ':', '(', '[', ')', ']']).collect();
         let (at, other) = (rng.random_range(0..tokens.len()), *tokens.choose(&mut rng).unwrap());
+        let is_in_text = tokens[..at].concat().replace("\\\"", "").matches('"').count() % 2 == 1;
         let number = format!(
             "{}{}",
             pick(&mut rng, "0¦1¦2¦3¦7¦99¦4294967295¦-1¦NaN¦None¦\"0\"¦\"1\"¦\"0001-01-01\"¦\"9999-12-31\"¦[]"),
             tokens[at].chars().last().unwrap()
         );
+        // Text is shown as it was typed, so only a NaN outside a string must never come back.
+        let number = if is_in_text { number.to_lowercase() } else { number };
         tokens[at] = [&number, &number, &number, other, ""].choose(&mut rng).unwrap();
         bodies[index] = tokens.concat();
         let mut hash = None;
@@ -99,7 +102,9 @@ fn a_mangled_journal_is_refused_or_usable() {
 
         let Ok(Audit { history, .. }) = Audit::of(&folder.path("m.case")) else { continue };
         assert!(history.len() >= index, "a record before the mangled one was lost");
-        assert!(history.entries().iter().all(|entry| !trail::summary(&history, entry).contains("NaN")));
+        for summary in history.entries().iter().map(|entry| trail::summary(&history, entry)) {
+            assert!(!summary.contains("NaN"), "{summary}\n{}", bodies[index]);
+        }
         let model = Model::new(history.case().clone(), history.case().as_of(TODAY));
         assert_is_a_distribution(&model);
         if model.check().is_ok() && rng.random_bool(0.1) {
