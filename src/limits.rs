@@ -47,6 +47,10 @@ pub const FOLDER: Limit = Limit {
     most: 10_000,
     of: "files in a folder of a panel's sheets",
 };
+pub const CASES: Limit = Limit {
+    most: 2_000,
+    of: "cases read at once",
+};
 pub const MEMBERS: Limit = Limit {
     most: 500,
     of: "members in a room",
@@ -141,7 +145,7 @@ pub const INPUT_FILE: Limit = Limit {
     of: "bytes in a document or sheet",
 };
 
-pub const ALL: [Limit; 32] = [
+pub const ALL: [Limit; 33] = [
     HYPOTHESES,
     ITEMS,
     LIKELIHOODS,
@@ -151,6 +155,7 @@ pub const ALL: [Limit; 32] = [
     TEXT,
     RETURNS,
     FOLDER,
+    CASES,
     MEMBERS,
     MEMBER_NAME,
     REASON,

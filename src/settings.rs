@@ -8,6 +8,7 @@ use jiff::civil::Date;
 use serde::Deserialize;
 
 use crate::case::Scale;
+use crate::casework::caseload::Recent;
 use crate::exchange::Reading;
 use crate::exchange::document::Syntax;
 use crate::journal::History;
@@ -250,21 +251,8 @@ impl Settings {
         }
     }
 
-    fn recent_file(&self) -> PathBuf {
-        self.data_folder.join("recent.ron")
-    }
-
-    /// The cases opened lately that are still there, the latest first. Only paths are kept, never a
-    /// case's content.
-    pub fn recent(&self) -> Vec<PathBuf> {
-        let listed = std::fs::read_to_string(self.recent_file())
-            .ok()
-            .and_then(|text| ron::from_str::<Vec<PathBuf>>(&text).ok());
-        listed
-            .into_iter()
-            .flatten()
-            .filter(|path| path.exists())
-            .collect()
+    pub fn recent(&self) -> Recent {
+        Recent::in_folder(&self.data_folder)
     }
 
     /// How a change of model has moved a stored case's estimate, unless this user has been told.
@@ -281,22 +269,6 @@ impl Settings {
         // If the mark cannot be left, the notice is only given again.
         let _ = std::fs::create_dir_all(told).and_then(|()| std::fs::write(mark, ""));
         Some(upgrade::describe(&change))
-    }
-
-    /// The list is a convenience, so failing to keep it never stops work on a case.
-    pub fn remember(&self, case: &Path) {
-        let (Ok(case), before) = (std::path::absolute(case), self.recent()) else {
-            return;
-        };
-        if before.first() != Some(&case) {
-            let recent: Vec<&PathBuf> = std::iter::once(&case)
-                .chain(before.iter().filter(|path| **path != case))
-                .take(20)
-                .collect();
-            let _ = std::fs::create_dir_all(&self.data_folder);
-            let _ = ron::to_string(&recent)
-                .map(|text| files::replace(&self.recent_file(), text.as_bytes()));
-        }
     }
 }
 

@@ -3,6 +3,7 @@
 
 pub mod alternatives;
 pub mod briefing;
+pub mod caseload;
 pub mod certainty;
 pub mod classroom;
 pub mod concluding;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 use rayon::prelude::*;
 
@@ -124,11 +125,11 @@ pub struct Audit {
 impl Audit {
     /// Fails if not even the first record is sound.
     pub fn of(path: &Path) -> Result<Self> {
-        Self::watched(path, &Progress::default())
+        Self::watched(path, PATIENCE, &Progress::default())
     }
 
-    pub(super) fn watched(path: &Path, progress: &Progress) -> Result<Self> {
-        let file = Locked::open(path, Access::Read, PATIENCE)?;
+    pub(super) fn watched(path: &Path, patience: Duration, progress: &Progress) -> Result<Self> {
+        let file = Locked::open(path, Access::Read, patience)?;
         let fingerprint = file.fingerprint()?;
         let mut blocks = file.blocks()?;
         let mut so_far = None::<History>;

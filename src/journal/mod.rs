@@ -135,7 +135,12 @@ impl Journal {
     }
 
     pub fn open_watched(path: &Path, progress: &Progress) -> Result<Self> {
-        let audit = Audit::watched(path, progress)?;
+        Self::open_within(path, PATIENCE, progress)
+    }
+
+    /// Waits no longer than `patience` for a writer to finish.
+    pub fn open_within(path: &Path, patience: Duration, progress: &Progress) -> Result<Self> {
+        let audit = Audit::watched(path, patience, progress)?;
         audit.damage.map_or(Ok(()), Err)?;
         let mut journal = Self::with(path, Home::File(audit.fingerprint), audit.history);
         journal.note_torn(&audit.torn);

@@ -46,7 +46,7 @@ impl App {
     }
 
     pub(super) fn note_first_save(&mut self, path: &Path) {
-        self.settings.remember(path);
+        self.settings.recent().remember(path);
         let place = path.display();
         self.say(Tone::Caution, format!("Your changes are kept in {place}"));
         self.parting.push(format!("your changes are in {place}"));

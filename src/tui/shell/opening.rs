@@ -96,7 +96,7 @@ impl App {
     ) -> Result<()> {
         self.open_journal(journal, model)?;
         if path.exists() {
-            self.settings.remember(&path);
+            self.settings.recent().remember(&path);
         }
         for note in notes.iter() {
             self.say(Tone::Caution, note);

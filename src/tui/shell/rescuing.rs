@@ -29,7 +29,7 @@ impl App {
         open_case.file.rescue =
             Some(begun.map_err(|error| error.at("the case could not be rescued"))?);
         let path = open_case.journal.path().to_owned();
-        self.settings.remember(&path);
+        self.settings.recent().remember(&path);
         Ok(true)
     }
 

@@ -19,7 +19,7 @@ pub enum StartEntry {
 
 pub fn list(settings: &Settings, now: &Stamp) -> Vec<StartEntry> {
     let mut entries = Vec::new();
-    for path in settings.recent().into_iter().take(8) {
+    for path in settings.recent().paths().into_iter().take(8) {
         let about = glance(&path, now);
         entries.push(StartEntry::Recent(path, about));
     }
