@@ -18,6 +18,7 @@ pub mod overwrite;
 pub mod redact;
 pub mod rescue;
 pub mod revising;
+pub mod search;
 pub mod settling;
 pub mod supposing;
 pub mod undo;

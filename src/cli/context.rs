@@ -14,9 +14,9 @@ use super::sheet_flags::SheetFlags;
 use crate::analysis::subject;
 use crate::case::entry::{self, Typed};
 use crate::case::{Case, Change, DateReader, Name, Prob, Scale, When, read_date};
-use crate::casework::alternatives;
 use crate::casework::disclosure::{Covers, Material};
 use crate::casework::outputs::Destination;
+use crate::casework::{alternatives, caseload};
 use crate::exchange::{Incoming, Reading};
 use crate::inference::{Belief, Model};
 use crate::journal::{self, History, Journal, Request, Stamp, Today};
@@ -107,6 +107,18 @@ impl Context {
                 .upgrade_notice(journal.history(), self.date_of(journal.history())),
         );
         Ok(journal)
+    }
+
+    /// The cases in these files and folders or, if none is named, those on the user's desk.
+    pub fn case_files(&self, named: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        if !named.is_empty() {
+            return caseload::case_files(named);
+        }
+        let recent = self.settings.recent().cases();
+        if recent.is_empty() {
+            refuse!("there are no cases on your desk"; "name the case files, or their folder");
+        }
+        Ok(recent)
     }
 
     /// Writes an output, and says so.

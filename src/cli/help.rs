@@ -32,6 +32,7 @@ const JOBS: [(&str, &[&str]); 8] = [
             "review",
             "analyze",
             "watch",
+            "search",
             "sources",
             "assumptions",
             "alternative",

@@ -41,6 +41,7 @@ mod revise;
 mod room;
 mod saving;
 mod score;
+mod search;
 mod set;
 mod sheet_flags;
 mod show;
@@ -162,6 +163,8 @@ commands! {
     Assumption(assumption::Assume),
     /// List the indicators, deadlines, warnings and items to review
     Watch(watch::Watch),
+    /// Find words in any number of cases
+    Search(search::Search),
     /// Mark a pending indicator seen or absent
     Observe(watch::Observe),
     /// List red-cell alternatives, or compare, apply or remove one

@@ -28,6 +28,7 @@ pub mod phone;
 pub mod prompts;
 pub mod review;
 pub mod room;
+pub mod search;
 pub mod sources;
 mod table;
 pub mod teach;

@@ -14,6 +14,7 @@ mod common;
 mod concluding;
 mod counts;
 mod csv_exports;
+mod desk;
 mod diagnostic_tests;
 mod disclosure;
 mod dismissing;

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 pub use self::folders::case_files;
 pub use self::recent::Recent;
+use super::disclosure::Covers;
 use crate::inference::Model;
 use crate::journal::{Hash, History, Journal, Stamp};
 use crate::progress::Progress;
@@ -40,6 +41,12 @@ impl LoadedCase {
 
     pub fn history(&self) -> &History {
         self.journal.history()
+    }
+
+    /// The marking of the whole case, or nothing.
+    pub fn banner(&self) -> String {
+        let case = self.model.case();
+        Covers::of(case, Some(self.history())).banner_over(case, false)
     }
 
     /// What every copy of this case shares: the hash of its first record.
@@ -76,5 +83,10 @@ impl Caseload {
             }
         }
         caseload
+    }
+
+    /// Fails with the name and cause of each case that could not be read.
+    pub fn check_all_were_read(&self) -> Result<()> {
+        Error::all(self.unreadable.iter().map(|it| it.why.clone()).collect())
     }
 }

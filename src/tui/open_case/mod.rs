@@ -17,11 +17,12 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 
-use self::scene::{Memo, contains};
+use self::scene::Memo;
 use crate::analysis::subject;
 use crate::case::{Case, ItemId, Place};
 use crate::casework::disclosure::Covers;
 use crate::casework::rescue::Rescue;
+use crate::casework::search::Query;
 use crate::inference::{Band, Belief, Model};
 use crate::journal::Journal;
 use crate::report::panel::Scores;
@@ -53,7 +54,7 @@ pub struct OpenCase {
     pub audience: Audience,
     /// It listens for as long as it is here.
     pub room: Option<LiveRoom>,
-    records: Memo<(String, usize), [usize]>,
+    records: Memo<(Query, usize), [usize]>,
     /// It follows the journal whenever a banner is drawn.
     covers: RefCell<Covers>,
     drawn_review: RefCell<Option<Arc<ToCheck>>>,
@@ -237,11 +238,10 @@ impl OpenCase {
     pub fn records(&self) -> Rc<[usize]> {
         let history = self.journal.history();
         self.records.get(
-            (self.selection.filter.trim().to_lowercase(), history.len()),
-            |(filter, _)| {
+            (Query::new(&self.selection.filter), history.len()),
+            |(query, _)| {
                 let matches = |entry: &&_| {
-                    filter.is_empty()
-                        || trail::mentions(history, entry, |text| contains(text, filter))
+                    query.is_empty() || trail::mentions(history, entry, |text| query.is_in(&[text]))
                 };
                 history
                     .entries()

@@ -24,7 +24,8 @@ use crate::analysis::score::{Foresight, Scorecard};
 use crate::analysis::sources::Influence;
 use crate::analysis::tipping;
 use crate::analysis::watch::{self, Concern};
-use crate::case::{Case, Chance, Item, ItemId, Name, Place};
+use crate::case::{Case, Chance, ItemId, Name, Place};
+use crate::casework::search::Query;
 use crate::inference::{Band, Belief, Model, Sampling, SourceStanding, Standing, Variation};
 use crate::journal::History;
 use crate::report::panel::Scores;
@@ -120,7 +121,7 @@ pub struct Scene {
     pub ribbon: Job<Ribbon>,
     pub findings: Job<Findings>,
     pub(super) to_check: Job<Arc<ToCheck>>,
-    rows: Memo<(String, bool), [Option<ItemId>]>,
+    rows: Memo<(Query, bool), [Option<ItemId>]>,
     curve: Memo<Axis, Curve>,
     without: Memo<ItemId, Option<Belief>>,
     cap: Memo<ItemId, Option<String>>,
@@ -217,14 +218,13 @@ impl Scene {
     /// The rows of the evidence table: the prior, as `None`, and then the items that match the
     /// filter.
     pub fn rows(&self, filter: &str, by_contrast: bool) -> Rc<[Option<ItemId>]> {
-        self.rows.get(
-            (filter.trim().to_lowercase(), by_contrast),
-            |(filter, _)| {
-                let mut ids: Vec<ItemId> = match filter.is_empty() {
+        self.rows
+            .get((Query::new(filter), by_contrast), |(query, _)| {
+                let mut ids: Vec<ItemId> = match query.is_empty() {
                     true => self.listing().to_vec(),
                     false => self
                         .items()
-                        .filter(|(id, item, _)| matches(*id, item, filter))
+                        .filter(|(id, item, _)| query.matches(*id, item))
                         .map(|(id, ..)| id)
                         .collect(),
                 };
@@ -245,8 +245,7 @@ impl Scene {
                 std::iter::once(None)
                     .chain(ids.into_iter().map(Some))
                     .collect::<Vec<_>>()
-            },
-        )
+            })
     }
 
     pub fn curve(&self, axis: &Axis) -> Rc<Curve> {
@@ -359,35 +358,6 @@ impl Scene {
                 .collect()
         })
     }
-}
-
-/// `filter` is in lower case.
-pub fn contains(text: &str, filter: &str) -> bool {
-    match text.is_ascii() {
-        true => text
-            .as_bytes()
-            .windows(filter.len().max(1))
-            .any(|window| window.eq_ignore_ascii_case(filter.as_bytes())),
-        false => text.to_lowercase().contains(filter),
-    }
-}
-
-fn matches(id: ItemId, item: &Item, filter: &str) -> bool {
-    let names = [&item.source, &item.cluster]
-        .into_iter()
-        .flatten()
-        .map(|name| &**name);
-    let mut texts = [
-        &item.text,
-        &item.notes,
-        &item.rationale,
-        &item.classification,
-    ]
-    .into_iter()
-    .map(String::as_str)
-    .chain(names);
-    texts.any(|text| contains(text, filter))
-        || (filter.starts_with('e') && filter[1..].parse() == Ok(id.index() + 1))
 }
 
 fn with<T>(
