@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Basis, Case, Conclusion, Days, Decision, Dismissal, Edit, GradeValues, Gut, HypId, Item,
-    ItemId, Judgment, Name, Prob, Resolution, Return, Said, Scale, SourceEdit, Submission,
+    ItemId, Judgment, Name, Prob, Resolution, Return, Ruling, Said, Scale, SourceEdit, Submission,
     Thresholds, Window,
 };
 
@@ -115,7 +115,10 @@ impl Change {
     }
 
     /// Changes the view of a source, and retracts what `burn` says: one record, and so one undo.
-    pub fn judge_source(case: &Case, name: &Name, edits: Vec<SourceEdit>, burn: Burn) -> Self {
+    pub fn judge_source(case: &Case, name: &Name, mut edits: Vec<SourceEdit>, burn: Burn) -> Self {
+        if burn != Burn::Nothing && !case.frame().source(name).is_burned() {
+            edits.push(SourceEdit::Ruling(Some(Ruling::Burned)));
+        }
         let mut changes = Vec::new();
         if !edits.is_empty() {
             changes.push(Self::Source(name.clone(), edits));

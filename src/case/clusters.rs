@@ -3,9 +3,28 @@
 use foldhash::HashSet;
 use indexmap::IndexSet;
 
-use super::{Case, ItemId, Name};
+use super::{Case, Item, ItemId, Name};
 
 impl Case {
+    /// Those whose word an item is: its source, and the origin of its cluster if that is another.
+    pub fn tellers<'a>(&'a self, item: &'a Item) -> impl Iterator<Item = &'a Name> {
+        let cluster = item.cluster.as_ref();
+        let origin = cluster.and_then(|cluster| self.frame().origins.get(cluster));
+        let source = item.source.as_ref();
+        source
+            .into_iter()
+            .chain(origin.filter(|_| origin != source))
+    }
+
+    /// Whether burning a source would change anything: it has an item in force, or its items were
+    /// retracted one by one and it is not yet marked as burned.
+    pub fn can_burn(&self, source: &Name) -> bool {
+        let is_burned = self.frame().source(source).is_burned();
+        self.items().any(|(_, item)| {
+            !(item.retracted && is_burned) && self.tellers(item).any(|it| it == source)
+        })
+    }
+
     /// The sources that some items name, each once.
     pub fn sources_of(&self, items: impl IntoIterator<Item = ItemId>) -> IndexSet<&Name> {
         items

@@ -121,7 +121,9 @@ fn is_revision(change: &ItemDelta) -> bool {
 fn weigh_alike(one: &Frame, other: &Frame, item: &Item) -> bool {
     let same_source = |name: &Name| {
         let edits = one.source(name).edits_to(other.source(name));
-        edits.iter().all(|it| matches!(it, SourceEdit::Alias(_)))
+        edits
+            .iter()
+            .all(|it| matches!(it, SourceEdit::Alias(_) | SourceEdit::Ruling(_)))
     };
     let same_cluster = |name: &Name| {
         let origin = one.origins.get(name);

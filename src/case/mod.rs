@@ -58,7 +58,7 @@ pub use panel::{Decision, Fate, Panel, Return, Submission};
 pub use renumber::{Mentions, Numbering};
 pub use said::{Roles, Said, Setting};
 pub use scale::{Scale, WordBand, strength};
-pub use source::{Source, SourceEdit};
+pub use source::{Ruling, Source, SourceEdit};
 pub use typed::*;
 pub use weakness::Weakness;
 

@@ -1,5 +1,6 @@
 //! What the analyst thinks of a source as a whole.
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Grade, GradeValues, HypId, Name, Prob, is_default};
@@ -21,6 +22,25 @@ pub struct Source {
     /// What it is called in all that is written for others.
     #[serde(skip_serializing_if = "is_default")]
     pub alias: Option<Name>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub ruling: Option<Ruling>,
+}
+
+/// Whether a source is to be listened to at all. It moves no estimate: a burn's retractions do that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ruling {
+    Burned,
+    /// The analyst stands by its grade, whatever burns were made up to this time.
+    Kept(Timestamp),
+}
+
+impl Ruling {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Burned => "burned",
+            Self::Kept(_) => "kept",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,6 +50,7 @@ pub enum SourceEdit {
     Pushes(Option<HypId>),
     Category(bool),
     Alias(Option<Name>),
+    Ruling(Option<Ruling>),
 }
 
 impl Source {
@@ -39,7 +60,12 @@ impl Source {
         pushes: None,
         category: false,
         alias: None,
+        ruling: None,
     };
+
+    pub fn is_burned(&self) -> bool {
+        self.ruling == Some(Ruling::Burned)
+    }
 
     pub fn trust(&self) -> f64 {
         self.trust.as_ref().map_or(1.0, Prob::mid)
@@ -61,6 +87,7 @@ impl Source {
             SourceEdit::Pushes(pushes) => self.pushes = pushes,
             SourceEdit::Category(category) => self.category = category,
             SourceEdit::Alias(alias) => self.alias = alias,
+            SourceEdit::Ruling(ruling) => self.ruling = ruling,
         }
     }
 
@@ -81,6 +108,9 @@ impl Source {
         }
         if self.alias != new.alias {
             edits.push(SourceEdit::Alias(new.alias.clone()));
+        }
+        if self.ruling != new.ruling {
+            edits.push(SourceEdit::Ruling(new.ruling));
         }
         edits
     }

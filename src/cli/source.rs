@@ -1,4 +1,5 @@
 use clap::Args;
+use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::context::{Context, Subject, Target};
@@ -7,7 +8,7 @@ use crate::analysis::sources::Influence;
 use crate::analysis::subject;
 use crate::case::entry::{optional, yes_or_no};
 use crate::case::{
-    Burn, Case, Chance, Change, Grade, Item, ItemId, Name, Prob, SourceEdit, points,
+    Burn, Case, Chance, Change, Grade, Item, ItemId, Name, Prob, Ruling, SourceEdit, points,
 };
 use crate::inference::Model;
 use crate::report::{Heading, Table, sources};
@@ -124,6 +125,10 @@ pub struct Judge {
     /// Also retract what others retold from it, in the clusters whose origin it is
     #[arg(long, requires = "retract_all")]
     with_retellings: bool,
+    /// Stand by its grade, though another case has burned it. In the case that burned it, this
+    /// lifts the burn, and restores no item
+    #[arg(long, conflicts_with = "retract_all")]
+    keep: bool,
 }
 
 impl Judge {
@@ -131,7 +136,7 @@ impl Judge {
         let name = Name::parse(&self.name)?;
         self.target.change_and_note(
             context,
-            |case, _| self.change(case, &name),
+            |case, context| self.change(case, &name, context.stamp().time),
             |model| self.notes(model, &name),
         )
     }
@@ -165,13 +170,16 @@ impl Judge {
         Ok(edits)
     }
 
-    fn change(&self, case: &Case, name: &Name) -> Result<Change> {
+    fn change(&self, case: &Case, name: &Name, now: Timestamp) -> Result<Change> {
         let burn = match (self.retract_all, self.with_retellings) {
             (false, _) => Burn::Nothing,
             (true, false) => Burn::Reports,
             (true, true) => Burn::WithRetellings,
         };
-        let edits = self.edits(case)?;
+        let mut edits = self.edits(case)?;
+        if self.keep {
+            edits.push(SourceEdit::Ruling(Some(Ruling::Kept(now))));
+        }
         let has_reports = case.items_from(name).next().is_some();
         let retold = ids(case.retellings_of(name));
         if burn == Burn::Reports && edits.is_empty() && !has_reports && !retold.is_empty() {
@@ -180,7 +188,7 @@ impl Judge {
         }
         if !has_reports && retold.is_empty() {
             let silent = format!("no item in force comes from {name}");
-            if burn != Burn::Nothing && edits.is_empty() {
+            if burn != Burn::Nothing && edits.is_empty() && !case.can_burn(name) {
                 refuse!("{silent}, so there is nothing to retract"; "`deciban sources` lists them");
             }
             output::notes([silent]);

@@ -184,6 +184,7 @@ fn source_part(edit: &SourceEdit) -> &'static str {
         SourceEdit::Pushes(_) => "what it pushes",
         SourceEdit::Category(_) => "kind",
         SourceEdit::Alias(_) => "alias",
+        SourceEdit::Ruling(_) => "standing",
     }
 }
 
@@ -195,6 +196,7 @@ fn source_value(frame: &Frame, edit: &SourceEdit) -> String {
         SourceEdit::Category(true) => "a category".to_owned(),
         SourceEdit::Category(false) => "one voice".to_owned(),
         SourceEdit::Alias(alias) => or_none(alias.as_ref()),
+        SourceEdit::Ruling(ruling) => or_none(ruling.map(|it| it.word())),
     }
 }
 

@@ -278,6 +278,7 @@ fn the_fixtures_have_every_kind_of_record() {
         REVIEWED,
         VAGUE_AND_ANNULLED,
         TAUGHT,
+        BURNED_AND_KEPT,
     ]
     .concat();
     let words: Vec<&str> = both.split(|c: char| !c.is_alphabetic()).collect();
@@ -345,6 +346,18 @@ fn a_case_opens_with_its_vague_dates_and_its_annulment() {
     assert_eq!(first["date"], "2001-02-28");
     assert_eq!(first["date_as_typed"], "Feb '01");
     assert_eq!(shown["steps"][1]["date"], "2027-01-08");
+}
+
+const BURNED_AND_KEPT: &str = include_str!("../fixtures/format-2-burned.case");
+
+#[test]
+fn a_case_opens_with_a_burn_and_its_lifting() {
+    let folder = Folder::new();
+    folder.write("n.case", BURNED_AND_KEPT);
+    assert_says(
+        &folder.ok("log n.case"),
+        &["Heron: burned; retracted E1", "Heron: no longer burned"],
+    );
 }
 
 /// A case with a lesson's wording, and an answer that came from a phone with its reason.

@@ -55,6 +55,7 @@ pub fn of_frames(old: &Frame, new: &Frame) -> IndexSet<Topic> {
 
     let judged = |frame: &Frame, name| Source {
         alias: None,
+        ruling: None,
         ..frame.source(name).clone()
     };
     let sources = changed(&old.sources, &new.sources).into_iter();

@@ -12,7 +12,7 @@ use crate::case::entry::{self, Typed, optional};
 use crate::case::{
     self, Assessment, Case, Change, Conclusion, DateReader, Days, Dismissal, Field, Frame, Grade,
     Gut, HypId, Hypotheses, Hypothesis, Item, ItemId, Lead, Name, Prob, Ratio, Resolution, Role,
-    Scale, Source, Thresholds, Window, read_date,
+    Ruling, Scale, Source, Thresholds, Window, read_date,
 };
 use crate::exchange::{Incoming, Reading, Row};
 use crate::inference::Model;
@@ -450,6 +450,7 @@ fn source(declared: &shape::Source, frame: &Frame) -> Result<Source> {
         })?,
         category: declared.category,
         alias: parsed("alias", &declared.alias, Name::parse)?,
+        ruling: declared.burned.then_some(Ruling::Burned),
     })
 }
 

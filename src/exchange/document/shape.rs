@@ -105,7 +105,8 @@ keys!(Source {
     trust: Value,
     pushes: Value,
     category: bool,
-    alias: Value
+    alias: Value,
+    burned: bool
 });
 keys!(Gut {
     estimate: Pairs,

@@ -95,6 +95,7 @@ fn source((name, source): (&Name, &Source), frame: &Frame) -> shape::Source {
         pushes,
         category: source.category,
         alias: shown(source.alias.as_deref()),
+        burned: source.is_burned(),
     }
 }
 

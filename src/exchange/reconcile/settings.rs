@@ -205,6 +205,7 @@ fn described(setting: &Setting, hypotheses: &Hypotheses) -> (String, String) {
                 SourceEdit::Pushes(id) => ("story", typed(id.map(|id| &hypotheses[id].name))),
                 SourceEdit::Category(is_one) => ("category", typed(is_one.then_some("yes"))),
                 SourceEdit::Alias(alias) => ("alias", typed(alias.as_ref())),
+                SourceEdit::Ruling(ruling) => ("standing", typed(ruling.map(|it| it.word()))),
             };
             (format!("{what} of the source {name}"), value)
         }

@@ -144,6 +144,7 @@ fn sources(sheet: &Grid, frame: &mut Frame, _: &Reading) -> Result<bool> {
             pushes: cell(&row, pushes, |text| frame.hypotheses.find(text))?,
             category: cell(&row, category, is_category)?.unwrap_or(false),
             alias: cell(&row, alias, Name::parse)?,
+            ruling: None,
         };
         Arc::make_mut(&mut frame.sources)
             .insert(name(&row, column)?, source)

@@ -3,7 +3,7 @@
 use super::hypotheses::hypothesis_changes;
 use super::panel::panel_changes;
 use super::{arrow, or_none};
-use crate::case::{Chance, Conclusion, Frame, GradeValues, Source, long_date};
+use crate::case::{Chance, Conclusion, Frame, GradeValues, Ruling, Source, long_date};
 use crate::report::{conclusion, words};
 use crate::text::{count, list, quote};
 
@@ -199,6 +199,12 @@ fn source_differences(old: &Source, new: &Source, frame: &Frame) -> String {
             .as_ref()
             .map_or_else(|| "100%".to_owned(), ToString::to_string)
     };
+    let ruling = match new.ruling {
+        Some(Ruling::Burned) => "burned",
+        _ if old.is_burned() => "no longer burned",
+        Some(Ruling::Kept(_)) => "kept",
+        None => "no longer kept",
+    };
     let parts = [
         arrow("grade", or_none(old.grade), or_none(new.grade)),
         arrow("trust", trust(old), trust(new)),
@@ -209,6 +215,7 @@ fn source_differences(old: &Source, new: &Source, frame: &Frame) -> String {
             or_none(old.alias.as_ref()),
             or_none(new.alias.as_ref()),
         ),
+        (old.ruling != new.ruling).then(|| ruling.to_owned()),
     ];
     Some(parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
         .filter(|parts| !parts.is_empty())
