@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use crate::case::{Grade, Place};
+use super::subject;
+use crate::case::{Chance, Grade, Place};
 use crate::inference::{Belief, Model, SourceStanding, Variation};
 
 #[derive(Clone, Debug)]
@@ -37,5 +38,25 @@ impl Influence {
         self.without
             .as_ref()
             .map_or(0.0, |without| posterior.p(place) - without.p(place))
+    }
+}
+
+/// What a case's headline is, and what it would be after a change to a source.
+#[derive(Clone, Debug)]
+pub struct Prospect {
+    /// The short name of the hypothesis that summaries follow.
+    pub hypothesis: String,
+    pub now: Chance,
+    pub then: Chance,
+}
+
+impl Prospect {
+    pub fn of(model: &Model, then: &Belief) -> Self {
+        let place = subject(model);
+        Self {
+            hypothesis: model.short_name(place),
+            now: model.posterior().chance(place),
+            then: then.chance(place),
+        }
     }
 }

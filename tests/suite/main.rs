@@ -57,6 +57,7 @@ mod room_safety;
 mod round_trips;
 mod salvage;
 mod screens;
+mod shared_sources;
 mod sheets;
 mod storage;
 mod stored;
