@@ -18,6 +18,20 @@ pub enum Concern {
     Faded,
 }
 
+impl Concern {
+    /// What scripts call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Overdue => "overdue",
+            Self::Unassessed => "unassessed",
+            Self::Premise => "premise",
+            Self::Due => "due",
+            Self::Provisional => "provisional",
+            Self::Faded => "faded",
+        }
+    }
+}
+
 fn has_faded(model: &Model, item: &Item) -> bool {
     let age = || f64::from(day_number(model.as_of()) - day_number(item.date.day()));
     item.half_life.is_some_and(|days| days.rate() * age() > 2.0)

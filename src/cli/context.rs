@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use clap::Args;
 use jiff::ZonedDateTime;
@@ -29,6 +30,8 @@ pub struct Context {
     pub settings: Settings,
     pub now: ZonedDateTime,
     pub out: Output,
+    /// How the process ends, if the command does not fail.
+    pub status: ExitCode,
     /// The dates of the case that was opened last.
     today: RefCell<Today>,
 }
@@ -45,6 +48,7 @@ impl Context {
             today: RefCell::new(Today::alone(now.date())),
             now,
             out: Output::new(json),
+            status: ExitCode::SUCCESS,
         })
     }
 
@@ -307,6 +311,13 @@ impl Target {
 pub struct Subject {
     /// A case file, a case document or a spreadsheet. For standard input, give -
     pub file: PathBuf,
+    #[command(flatten)]
+    pub viewpoint: Viewpoint,
+}
+
+/// The moment at which to read a file, and how.
+#[derive(Clone, Debug, Default, Args)]
+pub struct Viewpoint {
     /// What we now think the evidence up to this date shows
     #[arg(long, value_name = "DATE")]
     pub as_of: Option<String>,
@@ -366,30 +377,40 @@ impl Subject {
     pub fn of(file: PathBuf) -> Self {
         Self {
             file,
-            as_of: None,
-            at: None,
-            alternative: None,
-            sheet: SheetFlags::default(),
+            viewpoint: Viewpoint::default(),
         }
     }
 
-    pub fn read_as(self, sheet: SheetFlags) -> Self {
-        Self { sheet, ..self }
+    pub fn read_as(mut self, sheet: SheetFlags) -> Self {
+        self.viewpoint.sheet = sheet;
+        self
+    }
+
+    pub fn load(&self, context: &Context) -> Result<&'static Loaded> {
+        self.viewpoint.load(&self.file, context)
+    }
+}
+
+impl Viewpoint {
+    /// Whether it asks for the main assessment as it is now.
+    pub fn is_the_present(&self) -> bool {
+        self.as_of.is_none() && self.at.is_none() && self.alternative.is_none()
+    }
+
+    pub fn date(&self, context: &Context) -> Result<Option<Date>> {
+        let read = |text| read_date(text, context.today()).map_err(|error| error.at("--as-of"));
+        self.as_of.as_deref().map(read).transpose()
     }
 
     /// The result lives until the process ends, which is far quicker than freeing a large case
     /// piece by piece.
-    pub fn load(&self, context: &Context) -> Result<&'static Loaded> {
-        let as_of = self
-            .as_of
-            .as_ref()
-            .map(|text| read_date(text, context.today()).map_err(|error| error.at("--as-of")))
-            .transpose()?;
-        let (present, mut history) = match journal::is_case_file(&self.file) {
+    pub fn load(&self, file: &Path, context: &Context) -> Result<&'static Loaded> {
+        let as_of = self.date(context)?;
+        let (present, mut history) = match journal::is_case_file(file) {
             true => self
-                .history(context)
+                .history(file, context)
                 .map(|history| (history.case().clone(), Some(history)))?,
-            false => (self.document(context, as_of)?, None),
+            false => (self.document(file, context, as_of)?, None),
         };
         let mut whole = None;
         if let Some(point) = &self.at
@@ -421,7 +442,7 @@ impl Subject {
             Err(why) if history.is_some() && self.alternative.is_none() => {
                 output::to_stderr("warning", &why.to_string())
             }
-            Err(why) => return Err(why.at(self.file.display())),
+            Err(why) => return Err(why.at(file.display())),
         }
         let mut recorded = None;
         if let Some(history) = history.as_ref().filter(|_| self.at.is_some()) {
@@ -443,18 +464,18 @@ impl Subject {
         })))
     }
 
-    fn history(&self, context: &Context) -> Result<History> {
-        let mut journal = context.open(&self.file)?;
+    fn history(&self, file: &Path, context: &Context) -> Result<History> {
+        let mut journal = context.open(file)?;
         output::notes(journal.take_notices());
         Ok(journal.into_history())
     }
 
-    fn document(&self, context: &Context, as_of: Option<Date>) -> Result<Case> {
+    fn document(&self, file: &Path, context: &Context, as_of: Option<Date>) -> Result<Case> {
         if self.at.is_some() {
-            require_case_file(&self.file)?;
+            require_case_file(file)?;
         }
         let mut incoming = Incoming::read(
-            &self.file,
+            file,
             &Reading {
                 options: &self.sheet.options(),
                 as_of,

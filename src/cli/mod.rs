@@ -27,6 +27,7 @@ mod manual;
 mod merge;
 mod milestones;
 mod new;
+mod observe;
 mod open;
 mod output;
 mod panel;
@@ -161,12 +162,12 @@ commands! {
     Assumptions(assumption::Assumptions),
     /// Name an assumption, doubt it, or say which items rest on it
     Assumption(assumption::Assume),
-    /// List the indicators, deadlines, warnings and items to review
+    /// Say what needs attention, in one case or in many
     Watch(watch::Watch),
     /// Find words in any number of cases
     Search(search::Search),
     /// Mark a pending indicator seen or absent
-    Observe(watch::Observe),
+    Observe(observe::Observe),
     /// List red-cell alternatives, or compare, apply or remove one
     Alternative(alternative::Alternative),
     /// Record an intuitive estimate, to compare with Bayes
@@ -228,7 +229,7 @@ pub fn main() -> ExitCode {
             .exit();
     }
     match run(cli) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(status) => status,
         Err(error) => {
             output::to_stderr("error", &error.to_string());
             ExitCode::FAILURE
@@ -236,7 +237,7 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(cli: Cli) -> Result<()> {
+fn run(cli: Cli) -> Result<ExitCode> {
     // Past a file-size limit, a write should fail like one to a full disk, rather than end the
     // process.
     #[cfg(unix)]
@@ -249,5 +250,5 @@ fn run(cli: Cli) -> Result<()> {
         None => open::workbench(&mut context, cli.file.as_deref(), &cli.sheet.options()),
     };
     let printed = context.out.flush();
-    done.and(printed)
+    done.and(printed).map(|()| context.status)
 }

@@ -84,7 +84,8 @@ impl Report {
             return Ok(None);
         };
         require_case_file(&self.subject.file)?;
-        if self.subject.alternative.is_some() || self.subject.as_of.is_some() {
+        let viewpoint = &self.subject.viewpoint;
+        if viewpoint.alternative.is_some() || viewpoint.as_of.is_some() {
             refuse!("a mark names a record of the main assessment, on its own date";
                 "leave out --mark, or else --alternative and --as-of");
         }
@@ -98,7 +99,7 @@ impl Report {
     }
 
     fn mark(&self, context: &Context, name: Name, briefed: usize) -> Result<()> {
-        let change = |history: &History| match self.subject.at {
+        let change = |history: &History| match self.subject.viewpoint.at {
             Some(_) => Ok(Change::Mark(name, briefed).into()),
             None => Ok(briefing::mark(history, name, briefed).into()),
         };
@@ -110,13 +111,7 @@ impl Report {
 
     fn offer_to_mark(&self, loaded: &Loaded) -> Option<String> {
         let history = loaded.history.as_ref()?;
-        let Subject {
-            as_of,
-            at,
-            alternative,
-            ..
-        } = &self.subject;
-        let is_of_the_present = as_of.is_none() && at.is_none() && alternative.is_none();
+        let is_of_the_present = self.subject.viewpoint.is_the_present();
         let last_mark = history.mark_before(history.len() + 1);
         let is_marked = last_mark.is_some_and(|(_, record)| record == history.len())
             && history.last().as_of() == loaded.model.as_of();

@@ -81,3 +81,66 @@ fn a_search_names_a_damaged_case_and_still_reads_the_others() {
         &["port.case is damaged"],
     );
 }
+
+#[test]
+fn watch_lists_a_folder_with_the_most_urgent_case_first() {
+    let folder = three_cases();
+    let text = folder.ok("watch .");
+    assert_says(
+        &text,
+        &[
+            "2 of 3 cases need attention.",
+            "Warning: Attack is at 80.0%, above 60%",
+            "1 indicator overdue: E1 The pilots walk out",
+            "1 item due for review: E2 A convoy of vans",
+        ],
+    );
+    let places = ["north.case", "port.case", "quiet.case"].map(|name| text.find(name).unwrap());
+    assert!(places.is_sorted(), "{text}");
+
+    let watched = folder.json("watch quiet.case port.case");
+    assert_eq!(watched["cases"][0]["attention"][0]["kind"], "overdue");
+    assert_eq!(watched["cases"][1]["needs_attention"], false);
+    let alone = folder.json("watch port.case");
+    assert_eq!(alone["cases"][0], watched["cases"][0]);
+    assert_eq!(alone["pending"][0]["id"], "E1");
+}
+
+#[test]
+fn a_scheduled_watch_says_by_its_status_whether_anything_needs_attention() {
+    let folder = three_cases();
+    let status = |line: &str| folder.run(line).status.code().unwrap();
+    assert_eq!(status("watch ."), 0);
+    assert_eq!(status("watch . --check"), 3);
+    assert_eq!(status("watch port.case --check"), 3);
+    assert_eq!(status("watch quiet.case --check"), 0);
+    assert_eq!(
+        status("watch quiet.case port.case --check --as-of 2026-03-10"),
+        0
+    );
+
+    folder.ok("resolve north.case Attack");
+    assert_eq!(status("watch quiet.case north.case --check"), 0);
+    assert_eq!(status("watch quiet.case gone.case --check"), 1);
+}
+
+#[test]
+fn watch_names_a_missing_or_damaged_case_and_reports_the_rest() {
+    let folder = three_cases();
+    folder.write(
+        "port.case",
+        folder.read("port.case").replace("vans", "cars"),
+    );
+    let output = folder.run("watch gone.case port.case north.case");
+    assert_says(
+        &String::from_utf8_lossy(&output.stdout),
+        &[
+            "3 of 3 cases need attention, with 2 that could not be read",
+            "Warning: Attack",
+        ],
+    );
+    assert_says(
+        &String::from_utf8_lossy(&output.stderr),
+        &["cannot read gone.case", "port.case is damaged"],
+    );
+}

@@ -138,7 +138,7 @@ fn describe(command: &mut clap::Command, body: &mut String) {
 fn the_command_reference_is_current() {
     let mut body =
         "Results go to standard output, and all else to standard error. The exit status \
-        is 0 when done, 1 when refused or\nfailed, and 2 for wrong usage. A command that only \
+        is 0 when done, 1 when refused or\nfailed, and 2 for wrong usage; `watch --check` adds 3. A command that only \
         reads never changes its file. `--json` and `--author` go with any\ncommand, and the \
         spreadsheet flags with any that reads a sheet. [File formats](formats.md#json) has the \
         JSON keys.\n"

@@ -1,6 +1,7 @@
 //! Several cases at once. Each is read from its own file, which is the only store, and one that
 //! cannot be read holds up no other.
 
+mod attention;
 mod burned_elsewhere;
 mod copies;
 mod folders;
@@ -11,6 +12,7 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 
+pub use self::attention::{Attention, Matter, Urgency};
 pub use self::burned_elsewhere::{StillTrusted, still_trusted};
 pub use self::folders::case_files;
 pub use self::recent::Recent;

@@ -1,0 +1,78 @@
+//! A case among others, in a line or two.
+
+use crate::analysis::watch::Concern;
+use crate::case::{ItemId, long_date};
+use crate::casework::caseload::Matter;
+use crate::inference::Model;
+use crate::report::{judgment, words};
+use crate::text::count;
+
+/// The judgment in `room` columns or, for a closed case, how it ended.
+pub fn standing(model: &Model, room: usize) -> String {
+    let frame = model.case().frame();
+    match (frame.resolution, frame.annulled) {
+        (Some(resolution), _) => format!(
+            "Resolved on {}: {}",
+            long_date(resolution.date),
+            frame.hypotheses[resolution.truth].name
+        ),
+        (None, Some(date)) => format!("Annulled on {}.", long_date(date)),
+        (None, None) => judgment::sentence(model, model.posterior(), None, room),
+    }
+}
+
+/// What matters most comes first, since the line may be cut.
+pub fn matter(model: &Model, matter: &Matter) -> String {
+    match matter {
+        Matter::Warning(level) => format!(
+            "Warning: {} is at {}, {}",
+            model.short_name(level.place),
+            model.posterior().chance(level.place),
+            words::threshold(level)
+        ),
+        Matter::Deadline(place, window) => format!(
+            "Time ran out for {} on {}: say how it turned out",
+            model.short_name(*place),
+            long_date(window.until)
+        ),
+        Matter::Items(concern, ids) => items(model, *concern, ids),
+    }
+}
+
+fn items(model: &Model, concern: Concern, ids: &[ItemId]) -> String {
+    let (noun, trouble) = match concern {
+        Concern::Overdue => ("indicator", "overdue"),
+        Concern::Unassessed => ("item", "unassessed"),
+        Concern::Premise => ("item", "judged on one that has since changed"),
+        Concern::Due => ("item", "due for review"),
+        Concern::Provisional => ("item", "with provisional numbers"),
+        Concern::Faded => ("item", "stale"),
+    };
+    let mut text = format!("{} {trouble}", count(ids.len(), noun));
+    if let Some(&id) = ids.first()
+        && let Some(item) = model.case().get(id)
+    {
+        let link = if ids.len() == 1 { ":" } else { ", first" };
+        text += &format!("{link} {id} {}", item.marked_text());
+    }
+    text
+}
+
+/// What scripts call a matter.
+pub fn kind(matter: &Matter) -> &'static str {
+    match matter {
+        Matter::Warning(_) => "warning",
+        Matter::Deadline(..) => "deadline",
+        Matter::Items(concern, _) => concern.name(),
+    }
+}
+
+/// "2 of 5 cases need attention".
+pub fn tally(needing: usize, all: usize) -> String {
+    match (needing, all) {
+        (0, _) => "Nothing needs attention".to_owned(),
+        (1, 1) => "1 case needs attention".to_owned(),
+        (1, _) => format!("1 of {all} cases needs attention"),
+        _ => format!("{needing} of {all} cases need attention"),
+    }
+}
