@@ -56,13 +56,17 @@ pub fn concern(model: &Model, id: ItemId) -> Option<Concern> {
     }
 }
 
-/// The most pressing first.
+/// The most pressing first. An indicator's provisional numbers move nothing while it is pending, so
+/// they join the list only once it has been observed.
 pub fn review_list(model: &Model) -> Vec<(Concern, ItemId)> {
     let concerns = model
         .listing()
         .iter()
         .filter_map(|&id| Some((concern(model, id)?, id)));
     let mut list: Vec<_> = concerns.collect();
+    list.retain(|&(concern, id)| {
+        concern != Concern::Provisional || model.standing(id) != Standing::Pending
+    });
     list.sort_by_key(|&(concern, _)| concern);
     list
 }

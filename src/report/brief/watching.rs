@@ -16,7 +16,12 @@ pub fn section(model: &Model) -> Option<Section> {
     let mut section = Section::new(Topic::Watching, "What to watch");
     for indicator in Indicator::ranked(model) {
         let item = model.case().get(indicator.id)?;
-        section.add(|| point(model, item).noting(&outcomes(model, &indicator)));
+        let caveat = if item.provisional {
+            " Its numbers are provisional."
+        } else {
+            ""
+        };
+        section.add(|| point(model, item).noting(&(outcomes(model, &indicator) + caveat)));
     }
     for id in model.with_standing(Standing::Unassessed) {
         let item = model.case().get(id)?;

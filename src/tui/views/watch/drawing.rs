@@ -73,6 +73,7 @@ fn indicators(
             Some(_) if watch::concern(scene, id) == Some(Concern::Overdue) => {
                 Span::styled("OVERDUE", theme.error())
             }
+            None if item.provisional => Span::styled("provisional", theme.muted()),
             deadline => Span::styled(deadline.map(long_date).unwrap_or_default(), theme.muted()),
         };
         let indicator = scene.indicator(id)?;
@@ -133,7 +134,13 @@ fn review(
     let review = scene.review();
     let selection = context.focus.item;
     if review.is_empty() {
-        return painter.placeholder(inside, "Nothing is unassessed, stale or provisional.");
+        let is_provisional = |&id: &ItemId| scene.case().get(id).is_some_and(|it| it.provisional);
+        let text = if scene.pending().iter().any(is_provisional) {
+            "Nothing yet. An indicator with provisional numbers comes here once it is observed."
+        } else {
+            "Nothing is unassessed, stale or provisional."
+        };
+        return painter.placeholder(inside, text);
     }
     painter.aside(area, "To review", &count(review.len(), "item"));
     let row = |&(concern, id): &(Concern, ItemId)| {
