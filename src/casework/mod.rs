@@ -21,4 +21,5 @@ pub mod revising;
 pub mod search;
 pub mod settling;
 pub mod supposing;
+pub mod template;
 pub mod undo;

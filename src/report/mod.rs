@@ -33,6 +33,7 @@ pub mod search;
 pub mod sources;
 mod table;
 pub mod teach;
+pub mod template;
 pub mod trail;
 pub mod upgrade;
 pub mod words;

@@ -62,6 +62,7 @@ mod sheets;
 mod storage;
 mod stored;
 mod teaching;
+mod templates;
 mod terminal;
 mod vague_dates;
 mod waiting;

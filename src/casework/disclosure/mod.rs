@@ -15,6 +15,7 @@ use indexmap::IndexSet;
 
 pub use self::briefing::Briefing;
 pub use self::cover::Covers;
+pub(super) use self::quotations::Quotations;
 use self::screen::Screen;
 pub use self::trail::Trail;
 use crate::case::marking::{self, Marking};

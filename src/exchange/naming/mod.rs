@@ -102,6 +102,15 @@ impl Names {
         names
     }
 
+    /// Has `stand_in` put for every source in texts, whatever its alias.
+    pub fn without_sources(all: &NameSet, present: &Frame, stand_in: &str) -> Self {
+        let sources = all.iter().filter(|(kind, _)| *kind == Named::Source);
+        let hidden = sources.map(|(_, name)| (name, Name::numbered(stand_in, 1)));
+        let mut names = Self::default();
+        names.hide(&hidden.collect(), all, present);
+        names
+    }
+
     /// Has each name replaced in texts, and each part of it that can mean nothing else in the case.
     fn hide(&mut self, hidden: &IndexMap<&Name, Name>, all: &NameSet, present: &Frame) {
         let mut whole = Mentions::default();
