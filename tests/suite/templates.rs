@@ -218,3 +218,99 @@ fn provisional_numbers_are_flagged_in_a_brief_and_reviewed_once_they_count() {
     folder.ok("observe n.case E1 seen");
     assert_says(&folder.ok("watch n.case"), &["provisional numbers"]);
 }
+
+/// From the second step, with the priors as they are.
+fn save(driver: &mut Driver, folder: &Folder) -> String {
+    driver.press("<Ctrl-O>File<Enter>");
+    driver.press(&format!("{}<Enter>", folder.path("n").display()))
+}
+
+/// At the first step, from `old.case`.
+fn from_old_case(folder: &Folder) -> Driver {
+    let mut driver = Driver::new(&folder.path("home"));
+    driver.press(&format!("to{}<Enter>", folder.path("old.case").display()));
+    driver
+}
+
+#[test]
+fn t_leads_from_a_shipped_template_to_its_indicators() {
+    let folder = Folder::new();
+    let mut driver = Driver::new(&folder.path("home"));
+    let menu = driver.press("t");
+    assert_says(&menu, &["Warning of an attack", "Attribution", "outage"]);
+    let first = driver.press("1");
+    assert_says(&first, &["preparing for?", "Coercion", "model-written"]);
+    let second = driver.press("<Ctrl-U>And Northland?<Enter><Enter><Enter><Enter><Enter><Enter>");
+    assert_says(
+        &second,
+        &["And Northland?", "Invasion", "70%", "illustrative"],
+    );
+    let watch = save(&mut driver, &folder);
+    assert_says(&watch, &["9 indicators", "provisional", "Attack if seen"]);
+    assert_near(folder.first("n.case"), 0.07);
+}
+
+#[test]
+fn t_offers_the_recent_cases() {
+    let folder = with_old_case();
+    drop(Driver::file(&folder.path("old.case")));
+    let mut driver = Driver::new(&folder.path("home"));
+    assert_says(&driver.press("t"), &["4  old.case · Will Northland attack"]);
+    assert_says(
+        &driver.press("4"),
+        &["attack by [date]?", "Raid and Invasion"],
+    );
+}
+
+#[test]
+fn a_renamed_hypothesis_keeps_its_numbers_and_a_new_one_gets_none() {
+    let folder = with_old_case();
+    let mut driver = from_old_case(&folder);
+    let screen = driver.press("<Enter><Ctrl-U>Strike<Enter><Ctrl-U><Enter><Enter>Coup");
+    let notes = ["numbers of Attack", "is left out", "no numbers for Coup"];
+    assert_says(&screen, &notes);
+    driver.press("<Enter><Enter>");
+    save(&mut driver, &folder);
+
+    let shown = folder.json("show n.case");
+    let names = ["Raid", "Invasion", "Routine", "Coup"];
+    assert_eq!(shown["hypotheses"], json!(names));
+    let priors = [2.8 / 21.0, 1.2 / 21.0, 10.0 / 21.0, 7.0 / 21.0];
+    assert_same(&shown["posterior"], &json!(priors));
+    let new = case(&folder, "n.case");
+    assert_eq!(row(&new, 0), ["60%", "60%", "10%", ""]);
+    assert_eq!(row(&new, 1), ["15%", "90%", "5%", ""]);
+}
+
+#[test]
+fn hypotheses_that_change_places_take_their_numbers_with_them() {
+    let folder = with_old_case();
+    let mut driver = from_old_case(&folder);
+    driver.press("<Enter><Ctrl-U>Routine<Enter><Enter><Ctrl-U>Attack<Enter><Enter>");
+    save(&mut driver, &folder);
+    assert_near(folder.first("n.case"), 0.5);
+    assert_eq!(
+        row(&case(&folder, "n.case"), 0),
+        ["10%", "25%", "60%", "60%"]
+    );
+}
+
+#[test]
+fn the_indicators_outlive_a_crash_at_either_step() {
+    let folder = with_old_case();
+    let resumed = || {
+        let mut driver = Driver::new(&folder.path("home"));
+        driver.app.tick();
+        driver.press("c");
+        driver
+    };
+    from_old_case(&folder).press("<Enter><Ctrl-U>Strike");
+    assert_says(
+        &resumed().press("<Enter><Enter><Enter><Enter>"),
+        &["step 2"],
+    );
+    save(&mut resumed(), &folder);
+    let new = case(&folder, "n.case");
+    assert!(new.hypotheses().find("Strike").is_ok());
+    assert_eq!(row(&new, 1), ["15%", "90%", "5%", "5%"]);
+}

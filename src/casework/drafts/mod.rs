@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::keeper::Keeper;
 pub use self::shelf::{Abandoned, Shelf, claim};
+use super::template::{Forebears, Origin};
 use crate::case::{Basis, Change, Dismissal, Frame, HypId, ItemId, Name, Outcome, Return};
 use crate::files;
 use crate::journal::History;
@@ -67,9 +68,10 @@ pub struct FieldDraft {
 /// What a form is about: enough to open it again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Topic {
-    NewCase,
+    /// With the template that it starts from, if any.
+    NewCase(Option<Origin>),
     /// The second step of a new case, with what the first gave.
-    NewCasePriors(Box<Frame>),
+    NewCasePriors(Box<Frame>, Option<(Origin, Forebears)>),
     NewItem,
     NewIndicator,
     Item(ItemId),

@@ -12,10 +12,8 @@ use crate::tui::dialogs::Effect;
 /// Opens the form for a topic, on the case as it now stands.
 pub fn open(context: &Context, topic: &Topic) -> Result<Effect> {
     match topic.clone() {
-        Topic::NewCase => start::new_case(context),
-        Topic::NewCasePriors(frame) => {
-            Ok(start::priors_and_file(*frame, context.now.date()).into())
-        }
+        Topic::NewCase(origin) => start::resume_question(context, origin),
+        Topic::NewCasePriors(frame, descent) => start::resume_priors(context, *frame, descent),
         Topic::NewItem => item::add(context),
         Topic::NewIndicator => item::add_indicator(context),
         Topic::Item(id) => item::edit_item(context, id),

@@ -1,82 +1,138 @@
 //! The guided new case.
 
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use jiff::civil::Date;
 
 use super::hypotheses::PriorFields;
 use super::kind::{DeadlineFields, PaceFields};
-use super::label::LabelField;
-use crate::case::{Case, Frame, HypId, Hypotheses, Hypothesis, Name};
+use super::naming::{HypothesisFields, Named};
+use crate::case::{Case, Frame, HypId, Hypotheses};
 use crate::casework::drafts::Topic;
+use crate::casework::template::{Forebears, Origin, Template};
+use crate::report::template::summary;
+use crate::text::{capitalise, count};
+use crate::tui::commands::{EDIT, Sight};
 use crate::tui::context::Context;
 use crate::tui::dialogs::path::typed_path;
 use crate::tui::dialogs::{Effect, Fields, Form, FormField, Submit};
 use crate::{Error, Result, files, text};
 
-/// More can be added once the case is open.
-const MOST: usize = 12;
+/// A template, and which of its hypotheses those of the new case continue.
+type Descent = (Rc<Template>, Forebears);
 
 pub fn new_case(context: &Context) -> Result<Effect> {
-    let prompt = |n| match n {
-        1 => "One possible answer, in a word or two. Like: Attack",
-        2 => "Another, which cannot be true together with the first. Like: No attack",
-        _ => "Any other? Between them they should cover everything. Blank to go on.",
-    };
-    let question = FormField::new(
-        "Question",
-        "What do you want to know? Like: Will Northland attack this year?",
-    )
-    .prose();
-    let mut fields = Fields::default();
-    let question = fields.text(question);
-    let mut names = Vec::new();
-    let mut labels = Vec::new();
-    for number in 1..=MOST {
-        let field = FormField::new(format!("Hypothesis {number}"), prompt(number)).prose();
-        names.push(fields.blank_or(field, Name::parse));
-        labels.push(LabelField::add(&mut fields, None));
-    }
-    let scale = context.settings.scale.clone();
-    let form = Form::about(
-        Topic::NewCase,
-        "New case, step 1 of 2",
-        fields,
-        move |answers| {
-            if answers.is_blank(&question) {
-                answers.wrong(&question, Error::new("a case needs a question"));
-            }
-            let last_named = names.iter().rposition(|name| !answers.is_blank(name));
-            let mut hypotheses = Vec::new();
-            let mut their_labels = Vec::new();
-            for (index, (field, label)) in names.iter().zip(&labels).enumerate() {
-                if index > last_named.unwrap_or(0) + 1 {
-                    answers.hide(field);
-                } else if let Some(name) = answers.get(field) {
-                    hypotheses.push(Hypothesis::new(name, None));
-                    their_labels.push(label);
-                    continue;
-                } else if index < 2 && answers.is_blank(field) {
-                    answers.wrong(field, Error::new("a case needs at least two hypotheses"));
-                }
-                label.hide(answers);
-            }
-            let mut hypotheses = Hypotheses(hypotheses.into_iter().collect());
-            for (index, label) in their_labels.into_iter().enumerate() {
-                label.read(answers, &mut hypotheses, HypId(index));
-            }
-            let frame = Case::new(Frame::new(&answers.get(&question), hypotheses, &scale))?
-                .frame()
-                .clone();
-            Ok(Submit::action(move |context| {
-                Ok(priors_and_file(frame.clone(), context.now.date()).into())
-            }))
-        },
-    );
-    Ok(form.verb("next").into())
+    Ok(question_and_answers(context, None).into())
 }
 
-pub fn priors_and_file(frame: Frame, today: Date) -> Form {
+/// Opens the first step again, for a draft.
+pub fn resume_question(context: &Context, origin: Option<Origin>) -> Result<Effect> {
+    let template = origin.map(|it| reload(context, &it)).transpose()?;
+    Ok(question_and_answers(context, template).into())
+}
+
+/// Opens the second step again, for a draft.
+pub fn resume_priors(
+    context: &Context,
+    frame: Frame,
+    descent: Option<(Origin, Forebears)>,
+) -> Result<Effect> {
+    let descent = match descent {
+        Some((origin, forebears)) => Some((Rc::new(reload(context, &origin)?), forebears)),
+        None => None,
+    };
+    Ok(priors_and_file(frame, descent, context.now.date()).into())
+}
+
+fn reload(context: &Context, origin: &Origin) -> Result<Template> {
+    Template::load(origin, &context.settings.reading(context.now.date()))
+}
+
+pub fn question_and_answers(context: &Context, template: Option<Template>) -> Form {
+    let template = template.map(Rc::new);
+    let (start, prompt) = match &template {
+        Some(template) => (
+            template.frame.clone(),
+            "What do you want to know? Make it your own: Ctrl-U clears it.",
+        ),
+        None => (
+            Frame::new("", Hypotheses::default(), &context.settings.scale),
+            "What do you want to know? Like: Will Northland attack this year?",
+        ),
+    };
+    let mut fields = Fields::default();
+    let question = FormField::new("Question", prompt).holding(&start.question);
+    let question = fields.text(question.prose());
+    let names = HypothesisFields::add(&mut fields, template.as_deref());
+    let topic = Topic::NewCase(template.as_ref().map(|it| it.origin.clone()));
+    let intro = template.as_deref().map(in_sentences);
+    let mut form = Form::about(topic, "New case, step 1 of 2", fields, move |answers| {
+        if answers.is_blank(&question) {
+            answers.wrong(&question, Error::new("a case needs a question"));
+        }
+        let Named {
+            hypotheses,
+            continued,
+        } = names.read(answers, template.as_deref())?;
+        let (hypotheses, descent) = match &template {
+            Some(template) => {
+                let (hypotheses, forebears) = template.adapt(hypotheses, &continued);
+                (hypotheses, Some((template.clone(), forebears)))
+            }
+            None => (hypotheses, None),
+        };
+        let case = Case::new(Frame {
+            question: answers.get(&question),
+            hypotheses,
+            ..start.clone()
+        })?;
+        Ok(Submit::action(move |context| {
+            let frame = case.frame().clone();
+            Ok(priors_and_file(frame, descent.clone(), context.now.date()).into())
+        }))
+    });
+    form.intro.extend(intro);
+    form.verb("next")
+}
+
+fn in_sentences(template: &Template) -> String {
+    let lines = summary(template).into_iter();
+    let sentences: Vec<String> = lines.map(|it| capitalise(&it) + ".").collect();
+    sentences.join(" ")
+}
+
+fn create(
+    context: &Context,
+    path: PathBuf,
+    frame: Frame,
+    descent: Option<&Descent>,
+) -> Result<Effect> {
+    let case = match descent {
+        Some((template, forebears)) => template.begin(frame, forebears, context.now.date())?,
+        None => Case::new(frame)?,
+    };
+    let indicators = case.items().count();
+    // What an indicator does to the hypothesis that raises a warning matters most.
+    let warns = |&id: &HypId| case.hypotheses()[id].warn.above.is_some();
+    let followed = case.hypotheses().in_play().find(warns);
+    let creation = Effect::CreateCase(path, Box::new(case));
+    if indicators == 0 {
+        return Ok(creation);
+    }
+    let news = Effect::then(move |context| {
+        Ok(Effect::say(format!(
+            "{} to watch for, with provisional numbers: {} edits one.",
+            count(indicators, "indicator"),
+            context.hint(EDIT)
+        )))
+    });
+    let mut effects = vec![creation, Effect::Show(Sight::Indicators), news];
+    effects.extend(followed.map(Effect::Follow));
+    Ok(Effect::All(effects))
+}
+
+fn priors_and_file(frame: Frame, descent: Option<Descent>, today: Date) -> Form {
     let path = files::unused(&PathBuf::from(text::slug(&frame.question)).with_extension("case"));
     let file = FormField::new(
         "File",
@@ -90,7 +146,15 @@ pub fn priors_and_file(frame: Frame, today: Date) -> Form {
     let pace = PaceFields::add(&mut fields, &frame);
     let deadline = DeadlineFields::add(&mut fields, &frame.hypotheses, today);
     let question = frame.question.clone();
-    let topic = Topic::NewCasePriors(frame.clone().into());
+    let origin = descent
+        .as_ref()
+        .map(|(template, _)| template.origin.clone());
+    let caveat = origin.as_ref().map(|origin| match origin {
+        Origin::Shipped(_) => "These priors are illustrative and model-written: give your own.",
+        Origin::File(_) => "These priors were judged for the other case.",
+    });
+    let forebears = descent.as_ref().map(|(_, forebears)| forebears.clone());
+    let topic = Topic::NewCasePriors(frame.clone().into(), origin.zip(forebears));
     let form = Form::about(topic, "New case, step 2 of 2", fields, move |answers| {
         let mut frame = frame.clone();
         frame.half_life = pace.read(answers, &frame);
@@ -114,8 +178,13 @@ pub fn priors_and_file(frame: Frame, today: Date) -> Form {
                 frame.hypotheses[id].window = Some(window);
             }
             let path = path.clone();
-            Submit::action(move |_| Ok(Effect::CreateCase(path.clone(), Box::new(frame.clone()))))
+            let descent = descent.clone();
+            Submit::action(move |context| {
+                create(context, path.clone(), frame.clone(), descent.as_ref())
+            })
         })
     });
-    form.intro(question)
+    let mut form = form.intro(question);
+    form.intro.extend(caveat.map(str::to_owned));
+    form
 }

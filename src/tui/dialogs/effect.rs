@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::{Form, Merging, Page, Question};
-use crate::case::{Basis, Change, Frame, HypId, ItemId, Name};
+use crate::case::{Basis, Case, Change, HypId, ItemId, Name};
 use crate::exchange::{Example, SheetOptions};
 use crate::inference::Model;
 use crate::journal::{History, Journal, Request};
@@ -120,7 +120,7 @@ pub enum Effect {
     /// Gives the case a file, if it has none.
     SaveScratch,
 
-    CreateCase(PathBuf, Box<Frame>),
+    CreateCase(PathBuf, Box<Case>),
     OpenFile(PathBuf, SheetOptions),
     OpenExample(&'static Example),
     /// Goes on in another file of the same case, in the same view.

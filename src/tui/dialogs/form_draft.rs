@@ -10,7 +10,7 @@ use crate::text::quote;
 impl Form {
     /// Whether closing it would lose anything that was typed, in it or in the step before it.
     pub fn holds_work(&self) -> bool {
-        matches!(self.topic, Some(Topic::NewCasePriors(_)))
+        matches!(self.topic, Some(Topic::NewCasePriors(..)))
             || self.fields.iter().any(FormField::is_changed)
     }
 

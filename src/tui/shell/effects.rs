@@ -100,7 +100,7 @@ impl App {
             Effect::CloseRoom => self.open_case_mut()?.room = None,
             Effect::SaveScratch => self.save_scratch()?,
 
-            Effect::CreateCase(path, frame) => self.create_case(&path, *frame)?,
+            Effect::CreateCase(path, case) => self.create_case(&path, &case)?,
             Effect::OpenFile(path, options) => self.open_in_task(path, options)?,
             Effect::OpenExample(example) => self.open_example(example)?,
             Effect::MoveTo(home) => {

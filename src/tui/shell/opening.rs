@@ -7,8 +7,9 @@ use std::time::Duration;
 use super::app::{App, ViewId};
 use super::stack::{Deed, Dialog};
 use crate::analysis::watch::{self, Concern};
-use crate::case::Frame;
+use crate::case::Case;
 use crate::casework::import::{self, Choices, ImportFile};
+use crate::casework::template;
 use crate::exchange::{Example, Reading, SheetOptions};
 use crate::files::{is_standard_input, name_of};
 use crate::inference::Model;
@@ -217,8 +218,8 @@ impl App {
         Ok(())
     }
 
-    pub(super) fn create_case(&mut self, path: &Path, frame: Frame) -> Result<()> {
-        Journal::begin(path, frame, &self.stamp())?.save()?;
+    pub(super) fn create_case(&mut self, path: &Path, case: &Case) -> Result<()> {
+        template::create(path, case, &self.stamp())?;
         self.parting
             .push(format!("your case is in {}", path.display()));
         self.open_file(path, &SheetOptions::default())

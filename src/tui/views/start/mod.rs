@@ -9,7 +9,7 @@ use ratatui::layout::Rect;
 
 use self::entries::StartEntry;
 use crate::exchange::SheetOptions;
-use crate::tui::actions::{files, start};
+use crate::tui::actions::{files, start, templates};
 use crate::tui::commands::command;
 use crate::tui::context::Context;
 use crate::tui::dialogs::{Effect, Form};
@@ -42,6 +42,15 @@ impl View for StartView {
             bind_action(
                 command("new", "n", "new case", "Start a new case"),
                 start::new_case,
+            ),
+            bind_action(
+                command(
+                    "template",
+                    "t",
+                    "template",
+                    "Start a case from a template, or from another case",
+                ),
+                templates::choose,
             ),
             bind_action(
                 command("open-file", "o", "open a file", "Open a file by its path"),

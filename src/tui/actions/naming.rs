@@ -1,0 +1,139 @@
+//! The fields in which a new case's hypotheses are named.
+
+use super::label::LabelField;
+use crate::case::{HypId, Hypotheses, Hypothesis, Name};
+use crate::casework::template::Template;
+use crate::report::template::about_newcomers;
+use crate::text::{capitalise, list};
+use crate::tui::dialogs::{Answers, Fields, FormField, OptionalField};
+use crate::{Error, Result};
+
+/// More can be added once the case is open.
+const MOST: usize = 12;
+
+struct Slot {
+    name: OptionalField<Name>,
+    label: LabelField,
+    /// The template's hypothesis that it starts with.
+    held: Option<HypId>,
+}
+
+pub struct HypothesisFields(Vec<Slot>);
+
+/// What the fields hold.
+pub struct Named {
+    /// Only their names and labels are set.
+    pub hypotheses: Hypotheses,
+    /// The template's hypothesis that each continues.
+    pub continued: Vec<Option<HypId>>,
+}
+
+fn prompt(index: usize, is_held: bool) -> &'static str {
+    match index {
+        _ if is_held => "Reword it to fit your question, or leave it out with Ctrl-U.",
+        0 => "One possible answer, in a word or two. Like: Attack",
+        1 => "Another possible answer. Like: No attack",
+        _ => "Any other? Between them they should cover everything. Blank to go on.",
+    }
+}
+
+impl HypothesisFields {
+    pub fn add(fields: &mut Fields, template: Option<&Template>) -> Self {
+        let old = template.map(|it| &it.frame.hypotheses);
+        let mut held = Vec::new();
+        if let Some(old) = old {
+            held.extend(old.family(None).map(|id| (id, &old[id])));
+        }
+        let mut slots = Vec::new();
+        for index in 0..MOST.max(held.len() + 1) {
+            let (id, hypothesis) = held.get(index).copied().unzip();
+            let title = format!("Hypothesis {}", index + 1);
+            let field = FormField::new(title, prompt(index, id.is_some()))
+                .holding(hypothesis.map_or("", |it| &it.name));
+            slots.push(Slot {
+                name: fields.blank_or(field.prose(), Name::parse),
+                label: LabelField::add(fields, hypothesis.and_then(|it| it.label.as_ref())),
+                held: id,
+            });
+        }
+        Self(slots)
+    }
+
+    pub fn read(&self, answers: &mut Answers, template: Option<&Template>) -> Result<Named> {
+        let filled = self.filled(answers);
+        let continued = match template {
+            Some(template) => self.compare(answers, &filled, template),
+            None => vec![None; filled.len()],
+        };
+
+        let mut hypotheses = Hypotheses::default();
+        for (_, name) in &filled {
+            hypotheses.0.push(Hypothesis::new(name.clone(), None));
+        }
+        for (index, (slot, _)) in filled.iter().enumerate() {
+            slot.label.read(answers, &mut hypotheses, HypId(index));
+        }
+        Ok(Named {
+            hypotheses,
+            continued,
+        })
+    }
+
+    /// The slots that hold a name. Of the blank ones after them, only the first is shown.
+    fn filled(&self, answers: &mut Answers) -> Vec<(&Slot, Name)> {
+        let is_typed = |slot: &Slot| !answers.is_blank(&slot.name);
+        let typed = self.0.iter().filter(|slot| is_typed(slot)).count();
+        let last = self
+            .0
+            .iter()
+            .rposition(|it| it.held.is_some() || is_typed(it));
+        let mut filled = Vec::new();
+        for (index, slot) in self.0.iter().enumerate() {
+            if index > last.unwrap_or(0) + 1 && !answers.has_focus(&slot.name) {
+                answers.hide(&slot.name);
+            } else if let Some(name) = answers.get(&slot.name) {
+                filled.push((slot, name));
+                continue;
+            } else if index < 2 && typed < 2 && answers.is_blank(&slot.name) {
+                let error = Error::new("a case needs at least two hypotheses");
+                answers.wrong(&slot.name, error);
+            }
+            slot.label.hide(answers);
+        }
+        filled
+    }
+
+    /// Says what has become of each of the template's hypotheses, and gives those that go on.
+    fn compare(
+        &self,
+        answers: &mut Answers,
+        filled: &[(&Slot, Name)],
+        template: &Template,
+    ) -> Vec<Option<HypId>> {
+        let old = &template.frame.hypotheses;
+        let typed: Vec<_> = filled.iter().map(|(it, name)| (name, it.held)).collect();
+        let continued = template.continued_by(&typed);
+        for slot in &self.0 {
+            if let Some(id) = slot.held.filter(|id| !continued.contains(&Some(*id))) {
+                answers.note(&slot.name, format!("{} is left out", old[id].name));
+            }
+        }
+        let mut newcomers = Vec::new();
+        for ((slot, name), forebear) in filled.iter().zip(&continued) {
+            let Some(id) = *forebear else {
+                newcomers.push(name);
+                continue;
+            };
+            let parts = list(old.family(Some(id)).map(|part| &old[part].name));
+            if *name != old[id].name {
+                answers.note(&slot.name, format!("has the numbers of {}", old[id].name));
+            } else if !parts.is_empty() {
+                answers.note(&slot.name, format!("with its parts, {parts}"));
+            }
+        }
+        if let Some(remark) = about_newcomers(template, &newcomers) {
+            answers.remarks.push(capitalise(&remark) + ".");
+        }
+        continued
+    }
+}
