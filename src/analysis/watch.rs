@@ -151,6 +151,9 @@ impl Threshold {
 }
 
 /// The name offered for a hypothesis that covers whatever the others do not.
+pub const CATCH_ALL: &str = "Something else";
+
+/// [`CATCH_ALL`], unless the case has it.
 pub fn catch_all_name(case: &Case) -> Option<&'static str> {
-    Some("Something else").filter(|name| case.hypotheses().find(name).is_err())
+    Some(CATCH_ALL).filter(|name| case.hypotheses().find(name).is_err())
 }

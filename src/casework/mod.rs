@@ -9,6 +9,7 @@ pub mod classroom;
 pub mod concluding;
 pub mod disclosure;
 pub mod drafts;
+pub mod framing;
 pub mod grading;
 pub mod import;
 pub mod merge;

@@ -25,6 +25,7 @@ mod entering;
 mod every_change;
 mod file_kinds;
 mod forecasts;
+mod framing;
 mod fuzz;
 mod importing_again;
 mod in_chromium;

@@ -19,6 +19,7 @@ mod diagnostic;
 pub mod draft;
 pub mod explaining;
 pub mod files;
+mod framing;
 pub mod grading;
 pub mod hosting;
 pub mod hypotheses;

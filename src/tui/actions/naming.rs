@@ -1,7 +1,9 @@
 //! The fields in which a new case's hypotheses are named.
 
+use super::framing;
 use super::label::LabelField;
 use crate::case::{HypId, Hypotheses, Hypothesis, Name};
+use crate::casework::framing::{narrowed_by_both, only};
 use crate::casework::template::Template;
 use crate::report::template::about_newcomers;
 use crate::text::{capitalise, list};
@@ -61,17 +63,29 @@ impl HypothesisFields {
 
     pub fn read(&self, answers: &mut Answers, template: Option<&Template>) -> Result<Named> {
         let filled = self.filled(answers);
+        self.advise(answers, &filled);
         let continued = match template {
             Some(template) => self.compare(answers, &filled, template),
             None => vec![None; filled.len()],
         };
 
+        let names: Vec<&Name> = filled.iter().map(|(_, name)| name).collect();
+        let narrowed = narrowed_by_both(&names);
         let mut hypotheses = Hypotheses::default();
-        for (_, name) in &filled {
-            hypotheses.0.push(Hypothesis::new(name.clone(), None));
+        for (index, (slot, typed)) in filled.iter().enumerate() {
+            let mut name = typed.clone();
+            if narrowed.contains(&index) {
+                name = only(typed)?;
+                answers.note(&slot.name, format!("now means \"{name}\""));
+            }
+            hypotheses.0.push(Hypothesis::new(name, None));
         }
         for (index, (slot, _)) in filled.iter().enumerate() {
-            slot.label.read(answers, &mut hypotheses, HypId(index));
+            let id = HypId(index);
+            slot.label.read(answers, &mut hypotheses, id);
+            if narrowed.contains(&index) {
+                hypotheses[id].label = hypotheses[id].label.as_ref().map(only).transpose()?;
+            }
         }
         Ok(Named {
             hypotheses,
@@ -101,6 +115,22 @@ impl HypothesisFields {
             slot.label.hide(answers);
         }
         filled
+    }
+
+    /// Gives the focused slot its test of a good hypothesis, or else its offer of one.
+    fn advise(&self, answers: &mut Answers, filled: &[(&Slot, Name)]) {
+        let Some(index) = self.0.iter().position(|it| answers.has_focus(&it.name)) else {
+            return;
+        };
+        let slot = &self.0[index];
+        let others = filled.iter().filter(|(it, _)| !std::ptr::eq(*it, slot));
+        let others: Vec<&Name> = others.map(|(_, name)| name).collect();
+        let offer = match slot.held {
+            Some(_) => None,
+            None => framing::offer(answers, &slot.name, &others),
+        };
+        let advice = offer.unwrap_or_else(|| framing::test_for(index).to_owned());
+        answers.remarks.push(advice);
     }
 
     /// Says what has become of each of the template's hypotheses, and gives those that go on.

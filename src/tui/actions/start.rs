@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use jiff::civil::Date;
 
+use super::framing;
 use super::hypotheses::PriorFields;
 use super::kind::{DeadlineFields, PaceFields};
 use super::naming::{HypothesisFields, Named};
@@ -70,6 +71,9 @@ pub fn question_and_answers(context: &Context, template: Option<Template>) -> Fo
     let mut form = Form::about(topic, "New case, step 1 of 2", fields, move |answers| {
         if answers.is_blank(&question) {
             answers.wrong(&question, Error::new("a case needs a question"));
+        }
+        if answers.has_focus(&question) {
+            answers.remarks.push(framing::SUITED.to_owned());
         }
         let Named {
             hypotheses,

@@ -1,6 +1,6 @@
 //! What a form holds, as the function that reads it sees it.
 
-use super::{FormField, Handle, ParsedField, ProbField};
+use super::{FormField, Handle, ProbField};
 use crate::case::entry::{self, Typed};
 use crate::case::{Basis, Name, Prob};
 use crate::text::list;
@@ -101,7 +101,7 @@ impl Answers<'_> {
     }
 
     /// Sets what Left and Right step through, in a field that takes other text too.
-    pub fn offer<T>(&mut self, field: &ParsedField<T>, choices: Vec<String>) {
+    pub fn offer(&mut self, field: &impl Handle, choices: Vec<String>) {
         self.field_mut(field).choices = choices;
     }
 
