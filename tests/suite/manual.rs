@@ -220,6 +220,7 @@ fn the_other_pages_work_as_written() {
         "docs/class.md",
         "docs/base-rates.md",
         "docs/formats.md",
+        "docs/framing.md",
         "docs/tables.md",
     ] {
         assert!(
