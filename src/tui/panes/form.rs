@@ -184,22 +184,38 @@ pub fn least_height(form: &Form, width: u16) -> u16 {
     height_with(form, width, row_count(form, width).min(ROWS_IN_SIGHT))
 }
 
+/// A form that has the screen to itself. One that covers an open case is boxed. Any other is a page
+/// under a rule, with blank rows between its parts where there is room for them.
 pub fn centred(painter: &mut Painter, area: Rect, form: &Form) {
     let area = area.centered_horizontally(Constraint::Length(92));
-    draw(
-        painter,
-        if form.covers {
-            area.centered_vertically(Constraint::Length(height(form, area.width)))
-        } else {
-            split_top(area, height(form, area.width))[0]
-        },
-        form,
-    );
+    let boxed = height(form, area.width);
+    if form.covers {
+        return draw(
+            painter,
+            area.centered_vertically(Constraint::Length(boxed)),
+            form,
+        );
+    }
+    // A rule takes one row less than a box.
+    let tight = boxed - 1;
+    let spaced = tight + 3 + u16::from(!form.intro.is_empty());
+    let is_spaced = spaced <= area.height;
+    let [area, _] = split_top(area, if is_spaced { spaced } else { tight });
+    let under_rule = painter.section(area, &form.title);
+    let [inside, _] = split_left(under_rule, area.width.saturating_sub(4));
+    let gap = usize::from(is_spaced);
+    contents(painter, area, Painter::below(inside, gap), form, gap);
 }
 
 pub fn draw(painter: &mut Painter, area: Rect, form: &Form) {
+    let inside = painter.popup(area, &form.title);
+    contents(painter, area, inside, form, 0);
+}
+
+/// The intro, the prompt, the fields and the verdict, with `gap` rows between them. `area` includes
+/// the edge that holds the title.
+fn contents(painter: &mut Painter, area: Rect, mut inside: Rect, form: &Form, gap: usize) {
     let theme = painter.theme;
-    let mut inside = painter.popup(area, &form.title);
     if let Some(open) = &form.finder {
         return finder(painter, inside, form, open);
     }
@@ -220,6 +236,9 @@ pub fn draw(painter: &mut Painter, area: Rect, form: &Form) {
         );
         inside = Painter::below(inside, 1);
     }
+    if !intro.is_empty() {
+        inside = Painter::below(inside, gap);
+    }
     let verdict = verdict(form, theme, inside.width);
     let [above, bottom] = split_off(
         inside,
@@ -229,6 +248,7 @@ pub fn draw(painter: &mut Painter, area: Rect, form: &Form) {
         painter.text(Painter::row(bottom, row), line, *style);
     }
     let fields = painter.paragraph(above, &form.fields[form.focus].prompt, theme.accent());
+    let [fields, _] = split_off(Painter::below(fields, gap), gap as u16);
     form.wrap_width.set(wrap_width(form, fields.width));
     let all = field_rows(form, fields.width);
     let has_caret =
@@ -258,7 +278,7 @@ pub fn draw(painter: &mut Painter, area: Rect, form: &Form) {
     }
 }
 
-/// What the box's top edge says: which fields are in sight, or else how to break a line.
+/// What the form's top edge says: which fields are in sight, or else how to break a line.
 fn aside(form: &Form, visible: &[FieldRow]) -> String {
     let shown = shown(form);
     let number = |row: &FieldRow| shown.partition_point(|&index| index <= row.field);
@@ -356,6 +376,9 @@ fn value(painter: &mut Painter, rest: Rect, form: &Form, index: usize) {
     let is_chosen = field.choices.iter().any(|choice| choice == value);
     let width = if note.is_empty() {
         rest.width
+    } else if field.prose && matches!(form.notes[index], Note::Reading(_)) {
+        // What was typed matters more than a remark on it.
+        wanted.min(rest.width)
     } else if is_chosen {
         wanted.min(rest.width.saturating_sub(ARROWS.width() as u16 + 1))
     } else {
