@@ -9,9 +9,9 @@ use crate::tui::dialogs::{Answers, Handle};
 
 pub const SUITED: &str = "The method suits a question if related evidence keeps coming in, and the \
     thing gives signs beforehand. It cannot foresee mere chance.";
-const SPECIFIC: &str = "Be specific: word each answer so that you could tell, in the end, whether it was the true one.";
-const EXCLUSIVE: &str =
-    "The answers must exclude each other: if one is true, every other has to be false.";
+pub const NARROWED: &str = "Beside Both, each of the two is saved with \"only\" after its name.";
+const SPECIFIC: &str = "Be specific enough that you could tell, in the end, which answer was true.";
+const EXCLUSIVE: &str = "The answers must exclude each other: if one is true, the rest are false.";
 
 /// The test for the hypothesis in this place, from 0.
 pub fn test_for(index: usize) -> &'static str {
@@ -34,11 +34,11 @@ pub fn offer(answers: &mut Answers, field: &impl Handle, others: &[&Name]) -> Op
             answers.offer(field, Vec::new());
             return None;
         }
-        [BOTH] => (format!("→ {BOTH}"), "Could the two be true together?"),
+        [BOTH] => (format!("→ {BOTH}"), "Could both be true?"),
         [only] => (format!("→ {only}"), "Could the truth be none of these?"),
         [first, .., last] => (
             format!("→ {first}   ← {last}"),
-            "Could the two be true together, or neither of them?",
+            "Could both be true, or neither?",
         ),
     };
     let choices = offers.iter().chain(&[""]).map(|&it| it.to_owned());

@@ -63,14 +63,17 @@ impl HypothesisFields {
 
     pub fn read(&self, answers: &mut Answers, template: Option<&Template>) -> Result<Named> {
         let filled = self.filled(answers);
+        let names: Vec<&Name> = filled.iter().map(|(_, name)| name).collect();
+        let narrowed = narrowed_by_both(&names);
         self.advise(answers, &filled);
+        if !narrowed.is_empty() {
+            answers.remarks.push(framing::NARROWED.to_owned());
+        }
         let continued = match template {
             Some(template) => self.compare(answers, &filled, template),
             None => vec![None; filled.len()],
         };
 
-        let names: Vec<&Name> = filled.iter().map(|(_, name)| name).collect();
-        let narrowed = narrowed_by_both(&names);
         let mut hypotheses = Hypotheses::default();
         for (index, (slot, typed)) in filled.iter().enumerate() {
             let mut name = typed.clone();
@@ -145,7 +148,7 @@ impl HypothesisFields {
         let continued = template.continued_by(&typed);
         for slot in &self.0 {
             if let Some(id) = slot.held.filter(|id| !continued.contains(&Some(*id))) {
-                answers.note(&slot.name, format!("{} is left out", old[id].name));
+                answers.note(&slot.name, format!("{} is left out", old.short_name(id)));
             }
         }
         let mut newcomers = Vec::new();
@@ -156,7 +159,13 @@ impl HypothesisFields {
             };
             let parts = list(old.family(Some(id)).map(|part| &old[part].name));
             if *name != old[id].name {
-                answers.note(&slot.name, format!("has the numbers of {}", old[id].name));
+                let was = old.short_name(id);
+                answers.note(&slot.name, format!("has the numbers of {was}"));
+                if answers.has_focus(&slot.name) {
+                    answers.remarks.push(format!(
+                        "If it is not {was} reworded, blank it and use the last field."
+                    ));
+                }
             } else if !parts.is_empty() {
                 answers.note(&slot.name, format!("with its parts, {parts}"));
             }
