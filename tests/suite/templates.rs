@@ -137,7 +137,7 @@ fn markings_go_with_the_words_that_bear_them() {
         "add n.case Fuel --classification SECRET {numbers}"
     ));
     folder.ok(&format!(
-        "add n.case '(S//KESTREL) Blood' --source Kestrel {numbers}"
+        "add n.case '(S//KESTREL) Blood, says Kestrel' --source Kestrel {numbers}"
     ));
     folder.ok(&format!("add n.case '(TS) Codes change' {numbers}"));
     folder.ok("observe n.case E3 seen");
@@ -148,6 +148,7 @@ fn markings_go_with_the_words_that_bear_them() {
     assert_eq!(new.frame().classification, "CONFIDENTIAL");
     let markings: Vec<&str> = items(&new).iter().map(|it| &*it.classification).collect();
     assert_eq!(markings, ["SECRET", "SECRET//KESTREL", "TOP SECRET"]);
+    assert_eq!(items(&new)[1].text, "(S//KESTREL) Blood, says [source]");
 }
 
 #[test]
@@ -206,6 +207,28 @@ fn each_shipped_template_is_diagnostic_labelled_and_asks_for_no_attention() {
             assert!(!item.text.contains('[') && !item.rationale.contains('['));
         }
     }
+}
+
+#[test]
+fn illustrative_numbers_are_still_called_so_a_case_later() {
+    let folder = Folder::new();
+    folder.ok("new first.case --template attack");
+    folder.ok("new second.case --template first.case");
+    let said = folder.ok("new third.case --template second.case");
+    assert_says(&said, &["began as illustrative and model-written"]);
+}
+
+#[test]
+fn part_of_a_sources_name_that_the_question_uses_is_kept_and_pointed_out() {
+    let folder = Folder::with_case();
+    folder.ok(
+        "add n.case 'Northland Radio says that Northland mobilises' --source 'Northland Radio' \
+         --outcome pending --likelihood Attack=80 --otherwise 20",
+    );
+    let said = folder.ok("new next.case --template n.case");
+    assert_says(&said, &["\"Northland\" is kept"]);
+    let text = "[source] says that Northland mobilises";
+    assert_eq!(items(&case(&folder, "next.case"))[0].text, text);
 }
 
 #[test]

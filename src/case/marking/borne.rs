@@ -52,6 +52,19 @@ impl Frame {
             .chain(self.conclusion_markings())
     }
 
+    /// The marking of the question: the case's own, raised to any that is typed in it.
+    pub fn question_marking(&self) -> String {
+        banner(&self.classification, marks_in(&self.question))
+    }
+
+    /// The question after the case's own marking, for a screen that has no banner.
+    pub fn marked_question(&self) -> String {
+        match self.classification.as_str() {
+            "" => self.question.clone(),
+            marking => format!("({marking}) {}", self.question),
+        }
+    }
+
     pub fn conclusion_markings(&self) -> impl Iterator<Item = &str> {
         let texts = self.conclusion.iter().flat_map(|it| it.texts());
         texts.flat_map(marks_in)

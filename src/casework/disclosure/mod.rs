@@ -167,7 +167,7 @@ fn ceiling(typed: &str, material: Material, covers: &Covers) -> Result<Marking> 
     }
     for case in [material.present, material.model.case()] {
         let frame = case.frame();
-        let own = &marking::banner(&frame.classification, marking::marks_in(&frame.question));
+        let own = &frame.question_marking();
         if !ceiling.covers(&Marking::parse(own)) {
             refuse!(
                 "the case itself is marked {own}, so its question cannot go out at {}", typed.trim();

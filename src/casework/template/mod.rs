@@ -54,6 +54,11 @@ pub struct Template {
 }
 
 impl Template {
+    /// Whether its numbers began as a shipped template's, however many cases ago.
+    pub fn is_illustrative(&self) -> bool {
+        self.frame.notes.contains(shipped::LABEL)
+    }
+
     pub fn load(origin: &Origin, reading: &Reading) -> Result<Self> {
         match origin {
             Origin::Shipped(name) => Shipped::find(name)?.read(reading),

@@ -1,9 +1,12 @@
 //! Taking out of the words that carry whatever belongs to the old case alone.
 
+use std::sync::Arc;
+
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
 use super::dates;
+use crate::case::marking::marks_in;
 use crate::case::{Case, Frame, Item, ItemId, Name};
 use crate::casework::disclosure::Quotations;
 use crate::exchange::naming::{Mentions, NameSet, Named, Names, listed_in, used_by};
@@ -49,7 +52,24 @@ impl Scrubber {
         }
     }
 
+    /// A marking that is typed among the words stays as it is, even if it names a source.
     pub fn text(&mut self, text: &str) -> String {
+        let marks = marks_in(text).into_iter();
+        let mut marks: Vec<_> = marks.filter_map(|it| text.substr_range(it)).collect();
+        marks.sort_by_key(|mark| mark.start);
+        let mut scrubbed = String::new();
+        let mut done = 0;
+        for mark in marks {
+            if mark.start >= done {
+                scrubbed += &self.words(&text[done..mark.start]);
+                scrubbed += &text[mark.start..mark.end];
+                done = mark.end;
+            }
+        }
+        scrubbed + &self.words(&text[done..])
+    }
+
+    fn words(&mut self, text: &str) -> String {
         let nameless = self.names.text(text);
         let dateless = dates::hidden_in(&nameless);
         self.has_hidden_a_source |= nameless != text;
@@ -125,7 +145,7 @@ fn names_ever_in(case: &Case, history: Option<&History>) -> NameSet {
     let mut frames = vec![case.frame()];
     let mut items: Vec<&Item> = case.items().map(|(_, item)| item).collect();
     for entry in history.into_iter().flat_map(History::entries) {
-        if !std::sync::Arc::ptr_eq(&entry.delta.before, &entry.delta.after) {
+        if !Arc::ptr_eq(&entry.delta.before, &entry.delta.after) {
             frames.push(&entry.delta.before);
         }
         items.extend(

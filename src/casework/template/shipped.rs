@@ -6,7 +6,7 @@ use crate::text::{list, quote};
 use crate::{Error, Result};
 
 /// It is left in the case, so it has to stay true after the analyst has restated the numbers.
-const LABEL: &str =
+pub(super) const LABEL: &str =
     "The template's starting numbers were illustrative and model-written, and came from no data.";
 
 #[derive(Debug)]

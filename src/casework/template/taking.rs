@@ -8,10 +8,10 @@ use indexmap::IndexMap;
 use jiff::civil::Date;
 
 use super::scrubber::Scrubber;
+use super::shipped::LABEL;
 use super::{Origin, Template};
 use crate::case::{
     Assessment, Case, Frame, HypId, Hypotheses, Hypothesis, Item, ItemId, Outcome, REDACTED,
-    marking,
 };
 use crate::casework::disclosure::Covers;
 use crate::journal::{History, Kind};
@@ -35,11 +35,15 @@ impl Template {
         let mut frame = Frame {
             question: scrubber.text(&old.question),
             hypotheses: hypotheses(&old.hypotheses, &in_play, &mut scrubber),
-            classification: marking::banner(&old.classification, marking::marks_in(&old.question)),
+            classification: old.question_marking(),
             scale: old.scale.clone(),
             half_life: old.half_life,
             ..Frame::default()
         };
+
+        if old.notes.contains(LABEL) {
+            LABEL.clone_into(&mut frame.notes);
+        }
 
         let mut indicators = Vec::new();
         let mut unassessed = Vec::new();

@@ -12,7 +12,7 @@ use super::naming::{HypothesisFields, Named};
 use crate::case::{Case, Frame, HypId, Hypotheses};
 use crate::casework::drafts::Topic;
 use crate::casework::template::{Forebears, Origin, Template};
-use crate::report::template::summary;
+use crate::report::template::{summary, whose_numbers};
 use crate::text::{capitalise, count};
 use crate::tui::commands::{EDIT, Sight};
 use crate::tui::context::Context;
@@ -149,16 +149,13 @@ fn priors_and_file(frame: Frame, descent: Option<Descent>, today: Date) -> Form 
     // These come after the last field that Enter stops at, so that a plain case costs no more keys.
     let pace = PaceFields::add(&mut fields, &frame);
     let deadline = DeadlineFields::add(&mut fields, &frame.hypotheses, today);
-    let question = frame.question.clone();
-    let origin = descent
+    let question = frame.marked_question();
+    let caveat = descent
         .as_ref()
-        .map(|(template, _)| template.origin.clone());
-    let caveat = origin.as_ref().map(|origin| match origin {
-        Origin::Shipped(_) => "These priors are illustrative and model-written: give your own.",
-        Origin::File(_) => "These priors were judged for the other case.",
-    });
-    let forebears = descent.as_ref().map(|(_, forebears)| forebears.clone());
-    let topic = Topic::NewCasePriors(frame.clone().into(), origin.zip(forebears));
+        .map(|it| capitalise(whose_numbers(&it.0)) + ".");
+    let drafted = descent.clone();
+    let drafted = drafted.map(|(template, forebears)| (template.origin.clone(), forebears));
+    let topic = Topic::NewCasePriors(frame.clone().into(), drafted);
     let form = Form::about(topic, "New case, step 2 of 2", fields, move |answers| {
         let mut frame = frame.clone();
         frame.half_life = pace.read(answers, &frame);
@@ -189,6 +186,6 @@ fn priors_and_file(frame: Frame, descent: Option<Descent>, today: Date) -> Form 
         })
     });
     let mut form = form.intro(question);
-    form.intro.extend(caveat.map(str::to_owned));
+    form.intro.extend(caveat);
     form
 }

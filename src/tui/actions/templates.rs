@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::start;
-use crate::case::marking;
 use crate::casework::caseload::{Caseload, LoadedCase, Recent};
 use crate::casework::template::{Origin, SHIPPED, Template};
 use crate::files::{is_standard_input, name_of};
@@ -43,12 +42,8 @@ fn menu(recent: &[LoadedCase]) -> Question {
 }
 
 fn describe(case: &LoadedCase) -> String {
-    let frame = case.journal.case().frame();
-    let name = name_of(case.path());
-    match marking::banner(&frame.classification, marking::marks_in(&frame.question)) {
-        marking if marking.is_empty() => format!("{name} · {}", frame.question),
-        marking => format!("{name} · ({marking}) {}", frame.question),
-    }
+    let question = case.journal.case().frame().marked_question();
+    format!("{} · {question}", name_of(case.path()))
 }
 
 fn path_form() -> Form {
