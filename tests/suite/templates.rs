@@ -290,7 +290,11 @@ fn a_renamed_hypothesis_keeps_its_numbers_and_a_new_one_gets_none() {
     let folder = with_old_case();
     let mut driver = from_old_case(&folder);
     let screen = driver.press("<Enter><Ctrl-U>Strike<Enter><Ctrl-U><Enter><Enter>Coup");
-    let notes = ["numbers of Attack", "is left out", "no numbers for Coup"];
+    let notes = [
+        "numbers of Attack",
+        "left out: Coercion",
+        "no numbers for Coup",
+    ];
     assert_says(&screen, &notes);
     driver.press("<Enter><Enter>");
     save(&mut driver, &folder);

@@ -148,7 +148,7 @@ impl HypothesisFields {
         let continued = template.continued_by(&typed);
         for slot in &self.0 {
             if let Some(id) = slot.held.filter(|id| !continued.contains(&Some(*id))) {
-                answers.note(&slot.name, format!("{} is left out", old.short_name(id)));
+                answers.note(&slot.name, format!("left out: {}", old.short_name(id)));
             }
         }
         let mut newcomers = Vec::new();
@@ -162,9 +162,9 @@ impl HypothesisFields {
                 let was = old.short_name(id);
                 answers.note(&slot.name, format!("has the numbers of {was}"));
                 if answers.has_focus(&slot.name) {
-                    answers.remarks.push(format!(
-                        "If it is not {was} reworded, blank it and use the last field."
-                    ));
+                    let remark =
+                        "It keeps the old numbers. For a different answer, use the last field.";
+                    answers.remarks.push(remark.to_owned());
                 }
             } else if !parts.is_empty() {
                 answers.note(&slot.name, format!("with its parts, {parts}"));
