@@ -251,6 +251,11 @@ impl Settings {
         }
     }
 
+    /// Where an example is kept once it has been changed.
+    pub fn scratch_folder(&self) -> PathBuf {
+        self.data_folder.join("scratch")
+    }
+
     pub fn recent(&self) -> Recent {
         Recent::in_folder(&self.data_folder)
     }

@@ -63,7 +63,7 @@ use crate::Result;
 
 /// Bayesian evidence analysis in the terminal.
 ///
-/// With no arguments, lists your recent cases and the examples. With a FILE, opens it in the
+/// With no arguments, opens your desk: the recent cases, and what needs attention. With a FILE, opens it in the
 /// workbench.
 #[derive(Debug, Parser)]
 #[command(

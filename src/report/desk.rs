@@ -1,11 +1,14 @@
 //! A case among others, in a line or two.
 
+use std::path::Path;
+
+use crate::Error;
 use crate::analysis::watch::Concern;
 use crate::case::{ItemId, long_date};
-use crate::casework::caseload::Matter;
+use crate::casework::caseload::{Matter, SinceOpened};
 use crate::inference::Model;
 use crate::report::{judgment, words};
-use crate::text::count;
+use crate::text::{capitalise, count};
 
 /// The judgment in `room` columns or, for a closed case, how it ended.
 pub fn standing(model: &Model, room: usize) -> String {
@@ -19,6 +22,21 @@ pub fn standing(model: &Model, room: usize) -> String {
         (None, Some(date)) => format!("Annulled on {}.", long_date(date)),
         (None, None) => judgment::sentence(model, model.posterior(), None, room),
     }
+}
+
+/// "up from 48.0% on 3 Jan".
+pub fn since_opened(since: SinceOpened) -> String {
+    let day = since.day.strftime("%-d %b");
+    if !since.has_moved() {
+        return format!("no move since {day}");
+    }
+    let way = if since.now > since.then { "up" } else { "down" };
+    format!("{way} from {} on {day}", since.then.narrow())
+}
+
+/// Why a case cannot be read, for a line under its name.
+pub fn unreadable(path: &Path, why: &Error) -> String {
+    capitalise(&why.what().replace(&path.display().to_string(), "this file"))
 }
 
 /// What matters most comes first, since the line may be cut.

@@ -202,3 +202,4 @@ pub const DRAFTS: Command = command(
     "",
     "Carry on with a form or what-if that was left unsaved",
 );
+pub const DESK: Command = command("cases", "o", "", "Close this case, and go to the desk");

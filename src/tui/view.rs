@@ -86,6 +86,11 @@ pub trait View: Any {
         Vec::new()
     }
 
+    /// Whether a command is of use just now, and so belongs in the footer.
+    fn offers(&self, _command: Command) -> bool {
+        true
+    }
+
     /// Drawing changes nothing, apart from remembering how far a list is scrolled.
     fn draw(&self, painter: &mut Painter, area: Rect, context: &Context);
 
@@ -111,6 +116,14 @@ pub trait View: Any {
     /// A click on something that only this view draws.
     fn click(&mut self, _context: &Context, _hit: Hit) -> Result<Effect> {
         Ok(Effect::Nothing)
+    }
+
+    /// What has been typed after [`Effect::Find`], when no case is open.
+    fn find(&mut self, _typed: &str) {}
+
+    /// Whether it is on the screen unfinished, and waits for work in the background.
+    fn is_busy(&self) -> bool {
+        false
     }
 
     /// Whether messages must keep the case's own estimate off the screen.

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::common::{Folder, assert_says};
+use crate::common::{Driver, Folder, assert_says, eventually};
 
 /// `north.case` has passed a warning level, `port.case` has an overdue indicator and an item due
 /// for review, and `quiet.case` needs nothing.
@@ -143,4 +143,139 @@ fn watch_names_a_missing_or_damaged_case_and_reports_the_rest() {
         &String::from_utf8_lossy(&output.stderr),
         &["cannot read gone.case", "port.case is damaged"],
     );
+}
+
+/// The desk of a user who has opened each of the three cases, the quiet one last.
+fn desk(folder: &Folder) -> Driver {
+    for name in ["north.case", "port.case", "quiet.case"] {
+        Driver::file(&folder.path(name));
+    }
+    let mut driver = Driver::new(&folder.path("home"));
+    driver.settle();
+    driver
+}
+
+#[test]
+fn the_desk_puts_the_most_urgent_case_first_and_the_examples_step_aside() {
+    let folder = three_cases();
+    let mut driver = desk(&folder);
+    let screen = driver.screen();
+    assert_says(
+        &screen,
+        &[
+            "2 of 3 cases need attention",
+            "Attack is likely (80.0%)",
+            "Warning: Attack is at 80.0%, above 60%",
+            "1 indicator overdue: E1 The pilots walk out",
+            "▄▄▄▄▄▄▆▆▆▆▆▆",
+        ],
+    );
+    let places = ["Northland", "the port", "the harvest"].map(|it| screen.find(it).unwrap());
+    assert!(places.is_sorted(), "{screen}");
+    assert!(!screen.contains("Examples"), "{screen}");
+    assert_says(&driver.press("e"), &["Examples", "cable"]);
+}
+
+#[test]
+fn enter_goes_to_the_thing_that_needs_attention_and_one_key_comes_back() {
+    let folder = three_cases();
+    let mut driver = desk(&folder);
+    let asked = driver.press("<Down><Enter>");
+    assert_says(&asked, &["An indicator is overdue", "The pilots walk out"]);
+    assert_says(&driver.press("no"), &[">Will the port strike?", "1 of 2"]);
+
+    assert_says(&driver.press("<Right>"), &["1 item due for review"]);
+    let arrived = driver.press("<Enter>");
+    assert!(!arrived.contains("An indicator is overdue"), "{arrived}");
+    assert_eq!(arrived.matches('>').count(), 1, "{arrived}");
+    let selected = arrived.lines().find(|line| line.contains('>')).unwrap();
+    assert_says(selected, &["E2"]);
+}
+
+#[test]
+fn the_desk_shows_a_move_since_the_case_was_opened_without_being_asked() {
+    let folder = three_cases();
+    let mut driver = desk(&folder);
+    assert_says(&driver.screen(), &["no move since 1 Apr"]);
+    folder.ok("add quiet.case 'Locusts' --likelihood Fails=60% --otherwise 10% --date 2026-03-05");
+    eventually(|| {
+        driver.app.tick();
+        driver.screen().contains("up from 33.3% on 1 Apr")
+    });
+    assert_says(&driver.screen(), &["Fails is likely (75.0%)"]);
+}
+
+#[test]
+fn a_missing_damaged_or_locked_case_is_named_and_holds_up_no_other() {
+    let folder = three_cases();
+    drop(desk(&folder));
+    std::fs::remove_file(folder.path("quiet.case")).unwrap();
+    folder.write(
+        "port.case",
+        folder.read("port.case").replace("vans", "cars"),
+    );
+    let mut driver = Driver::new(&folder.path("home"));
+    assert_says(
+        &driver.screen(),
+        &[
+            "port.case",
+            "This file is damaged",
+            "quiet.case",
+            "Moved or deleted",
+            "Warning: Attack",
+        ],
+    );
+    assert_says(&driver.press("<Enter>"), &["deciban recover"]);
+    assert!(!driver.press("<End>x<Up>").contains("quiet.case"));
+
+    let writer = std::fs::File::open(folder.path("port.case")).unwrap();
+    writer.lock().unwrap();
+    let mut driver = Driver::new(&folder.path("home"));
+    eventually(|| {
+        driver.app.tick();
+        driver.draw();
+        driver.last_drawn().contains("Warning: Attack")
+    });
+    assert!(!driver.screen().contains("Reading"));
+}
+
+#[test]
+fn a_search_from_the_desk_opens_the_item_and_comes_back_to_its_results() {
+    let folder = three_cases();
+    let mut driver = desk(&folder);
+    assert_says(
+        &driver.press("/convoy"),
+        &["2 results in 2 cases", "fuel convoy", "vans"],
+    );
+    let arrived = driver.press("<Enter><Down><Enter>");
+    assert_says(&arrived, &["Will the port strike?", "back to the desk"]);
+    let selected = arrived.lines().find(|line| line.contains('>')).unwrap();
+    assert_says(selected, &["E2"]);
+    assert_says(&driver.press("o"), &["2 results in 2 cases"]);
+    assert_says(&driver.press("<Esc>"), &["Warning: Attack"]);
+}
+
+#[test]
+fn what_the_desk_keeps_is_private_holds_no_words_and_can_be_deleted() {
+    let folder = three_cases();
+    let mut driver = desk(&folder);
+    folder.ok("redact port.case E2 --reason 'a name'");
+    for name in ["home/recent.ron", "home/opened.ron"] {
+        let kept = folder.read(name);
+        assert!(!kept.contains("strike") && !kept.contains("vans"), "{kept}");
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::MetadataExt;
+            assert_eq!(folder.path(name).metadata().unwrap().mode() & 0o077, 0);
+        }
+    }
+    driver.press("/vans");
+    eventually(|| {
+        driver.app.tick();
+        driver.screen().contains("No case on the desk has")
+    });
+
+    std::fs::remove_file(folder.path("home/opened.ron")).unwrap();
+    let screen = Driver::new(&folder.path("home")).screen();
+    assert_says(&screen, &["Attack is likely (80.0%)"]);
 }

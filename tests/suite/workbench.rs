@@ -305,7 +305,7 @@ fn the_start_screen_guides_a_new_case_and_then_lists_it() {
     assert_near(folder.first("n.case"), 0.25);
     assert_says(
         &driver.press("o"),
-        &["Recent", "n.case", "Who did it? · Butler"],
+        &["Desk", "n.case", "Who did it?", "Butler is unlikely"],
     );
 }
 

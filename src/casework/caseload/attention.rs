@@ -18,9 +18,13 @@ pub enum Matter {
 /// The most urgent come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Urgency {
+    /// Nobody can tell what a damaged or locked case needs.
+    Unreadable,
     Warning,
     Deadline,
     Items(Concern),
+    /// Most often the user has moved the file.
+    Missing,
     Calm,
     Closed,
 }

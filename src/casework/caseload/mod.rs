@@ -4,23 +4,28 @@
 mod attention;
 mod burned_elsewhere;
 mod copies;
+mod desk;
 mod folders;
+mod glance;
 mod recent;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use jiff::civil::Date;
 use rayon::prelude::*;
 
 pub use self::attention::{Attention, Matter, Urgency};
 pub use self::burned_elsewhere::{StillTrusted, still_trusted};
+pub use self::desk::{Content, Desk, DeskEntry};
 pub use self::folders::case_files;
-pub use self::recent::Recent;
+pub use self::glance::{CURVE_POINTS, Glance, SinceOpened};
+pub use self::recent::{Opening, Openings, Recent};
 use super::disclosure::Covers;
 use crate::inference::Model;
 use crate::journal::{Hash, History, Journal, Stamp};
 use crate::progress::Progress;
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result, refuse};
 
 /// Long enough for a colleague's write, and short enough that a stalled one is soon named.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -34,10 +39,25 @@ pub struct LoadedCase {
 
 impl LoadedCase {
     pub fn load(path: &Path, now: &Stamp) -> Result<Self> {
-        let journal = Journal::open_within(path, PATIENCE, &Progress::default())?;
-        let today = journal.history().today(now).case;
-        let model = Model::new(journal.case().clone(), journal.case().as_of(today));
+        Self::load_within(path, now, PATIENCE)
+    }
+
+    fn load_within(path: &Path, now: &Stamp, patience: Duration) -> Result<Self> {
+        // Opening a pipe would wait for ever.
+        if path
+            .metadata()
+            .is_ok_and(|it| !it.is_file() && !it.is_dir())
+        {
+            refuse!("{} is not an ordinary file", path.display());
+        }
+        let journal = Journal::open_within(path, patience, &Progress::default())?;
+        let model = Model::new(journal.case().clone(), as_of(&journal, now));
         Ok(Self { journal, model })
+    }
+
+    /// Whether it was evaluated on the date that it would be now.
+    fn is_of_the_day(&self, now: &Stamp) -> bool {
+        self.model.as_of() == as_of(&self.journal, now)
     }
 
     pub fn path(&self) -> &Path {
@@ -60,6 +80,29 @@ impl LoadedCase {
     }
 }
 
+fn as_of(journal: &Journal, now: &Stamp) -> Date {
+    journal.case().as_of(journal.history().today(now).case)
+}
+
+/// Reads files side by side, and gives what `take` makes of each result, in order. A file that is
+/// locked is waited for only once all the others have been taken.
+fn read_each<File: Sync, Read, Taken: Send>(
+    files: &[File],
+    read: impl Fn(&File, Duration) -> Result<Read> + Sync,
+    take: impl Fn(&File, Result<Read>) -> Taken + Sync,
+) -> Vec<Taken> {
+    let take_unless_locked = |file| match read(file, Duration::ZERO) {
+        Err(why) if why.has_kind(ErrorKind::Busy) => None,
+        result => Some(take(file, result)),
+    };
+    let at_once: Vec<Option<Taken>> = files.par_iter().map(take_unless_locked).collect();
+    let wait_for = |file| take(file, read(file, PATIENCE));
+    let pairs = at_once.into_iter().zip(files);
+    pairs
+        .map(|(taken, file)| taken.unwrap_or_else(|| wait_for(file)))
+        .collect()
+}
+
 /// A case that is missing, damaged or locked.
 #[derive(Clone, Debug)]
 pub struct Unreadable {
@@ -76,10 +119,8 @@ pub struct Caseload {
 
 impl Caseload {
     pub fn load(paths: &[PathBuf], now: &Stamp) -> Self {
-        let results: Vec<_> = paths
-            .par_iter()
-            .map(|path| LoadedCase::load(path, now))
-            .collect();
+        let read = |path: &PathBuf, patience| LoadedCase::load_within(path, now, patience);
+        let results = read_each(paths, read, |_, result| result);
         let mut caseload = Self::default();
         for (path, result) in paths.iter().cloned().zip(results) {
             match result {

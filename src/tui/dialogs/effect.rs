@@ -28,7 +28,7 @@ type ViewAction = Box<dyn FnOnce(&mut dyn Any, &Context) -> Result<Effect>>;
 type Decider = Box<dyn Fn(&History) -> Result<Request>>;
 type SlowDecider = Box<dyn FnOnce(&History) -> Result<Change> + Send>;
 /// What to do with a task's result, back on the drawing thread.
-type Sequel = Box<dyn FnOnce(&Context) -> Result<Effect> + Send>;
+pub type Sequel = Box<dyn FnOnce(&Context) -> Result<Effect> + Send>;
 type Work = Box<dyn FnOnce(&Progress) -> Result<Sequel> + Send>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -100,6 +100,10 @@ pub enum Effect {
     CloseConflicts,
 
     Show(Sight),
+    /// As [`Effect::Show`], and the view asks nothing on being entered.
+    ShowQuietly(Sight),
+    /// Opens the line in which a search is typed, holding this text.
+    Find(String),
     Announce(News),
     /// An item, or else the row of priors.
     Select(Option<ItemId>),
@@ -122,6 +126,8 @@ pub enum Effect {
 
     CreateCase(PathBuf, Box<Case>),
     OpenFile(PathBuf, SheetOptions),
+    /// Opens a case file, and then goes to something in it.
+    OpenCaseAt(PathBuf, Sequel),
     OpenExample(&'static Example),
     /// Goes on in another file of the same case, in the same view.
     MoveTo(Box<(Journal, Model)>),

@@ -19,7 +19,7 @@ pub mod rows;
 mod submit;
 
 pub use answers::{Answers, Note};
-pub use effect::{Action, Effect, News, PlainAction, Tone};
+pub use effect::{Action, Effect, News, PlainAction, Sequel, Tone};
 pub use field::FormField;
 pub use finder::Finder;
 pub use form::Form;

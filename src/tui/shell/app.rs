@@ -1,6 +1,6 @@
 //! The workbench's state, and what the passing of time does to it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
@@ -9,6 +9,7 @@ use ratatui::layout::Position;
 
 use super::keymap::Keymap;
 use super::stack::Dialog;
+use super::task::MOMENT;
 use super::{nudge, screen};
 use crate::casework::drafts::Keeper;
 use crate::casework::outset::Outset;
@@ -260,6 +261,7 @@ impl App {
     /// Whether the screen is waiting for work in the background.
     pub fn is_busy(&self) -> bool {
         matches!(self.dialogs.last(), Some(Dialog::Task(_)))
+            || self.views[self.view.0].is_busy()
             || self.open_case.as_ref().is_some_and(|open_case| {
                 open_case.travel.heading_for.is_some()
                     || open_case.scene().is_busy()
@@ -281,6 +283,16 @@ impl App {
             changed |= self.offer_drafts();
         }
         changed | self.keep_draft()
+    }
+
+    /// Starts to read the desk's cases, if it is on the screen. A few small ones are then there in
+    /// its first frame.
+    pub(in crate::tui) fn fill_desk(&mut self) {
+        let start = Instant::now();
+        while self.view == ViewId::START && self.is_busy() && start.elapsed() < MOMENT {
+            self.tick_views();
+            std::thread::sleep(Duration::from_millis(1));
+        }
     }
 
     fn tick_views(&mut self) -> bool {

@@ -131,7 +131,7 @@ pub const LEAVING: &[SharedCommand] = &[
     shared(Moving, command("next-view", "Tab", "", "Go to the next view"), InACase, Shell(|app| moving::step_view(app, 1))),
     shared(Moving, command("previous-view", "Shift-Tab", "", "Go to the previous view"), InACase, Shell(|app| moving::step_view(app, -1))),
     shared(Moving, command("back", "Esc", "", "Clear a filter or ghost line; leave the past or a what-if"), InACase, Back),
-    shared(Running, command("cases", "o", "", "Close this case, and go to the list of cases"), InACase, Shell(close_case)),
+    shared(Running, commands::DESK, InACase, Shell(close_case)),
     shared(Entering, commands::DRAFTS, Everywhere, Shell(drafting::offer_again)),
     shared(Running, command("commands", ":", "commands", "Search the commands"), Everywhere, Shell(palette::open)),
     shared(Running, command("help", "? F1", "help", "List the keys of this view"), Everywhere, Shell(help::open)),

@@ -286,6 +286,7 @@ fn hints(app: &App, context: &Context) -> Vec<(Key, String)> {
             let mut hints = Vec::new();
             for (bound, keys) in app.keymap.in_view(app.view) {
                 if let Some(&key) = keys.first()
+                    && app.views[app.view.0].offers(bound.command)
                     && let Some(label) = footer_label(bound.command, context)
                 {
                     hints.push((key, label.to_owned()));

@@ -82,6 +82,8 @@ impl App {
             }
 
             Effect::Show(sight) => moving::show_sight(self, sight)?,
+            Effect::ShowQuietly(sight) => self.switch_to(self.view_of(sight)?),
+            Effect::Find(typed) => self.push(Dialog::Filter(typed.into()))?,
             Effect::Announce(news) => self.announce(&news),
             Effect::Select(item) => self.open_case_mut()?.selection.item = item,
             Effect::Follow(id) => self.open_case_mut()?.selection.follow(id),
@@ -102,6 +104,7 @@ impl App {
 
             Effect::CreateCase(path, case) => self.create_case(&path, &case)?,
             Effect::OpenFile(path, options) => self.open_in_task(path, options)?,
+            Effect::OpenCaseAt(path, arrive) => self.open_case_at(path, arrive)?,
             Effect::OpenExample(example) => self.open_example(example)?,
             Effect::MoveTo(home) => {
                 let (journal, model) = *home;

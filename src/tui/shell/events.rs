@@ -2,6 +2,7 @@
 
 use crossterm::event::{Event, KeyCode, KeyEventKind, MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
+use tui_input::Input;
 
 use super::app::{App, Exit};
 use super::bindings::Run;
@@ -66,22 +67,26 @@ impl App {
             Some(Dialog::Merge(merging)) => self.merge_key(merging, key),
             Some(Dialog::Page(page)) => self.page_key(page, key),
             Some(Dialog::Palette(palette)) => self.palette_key(palette, key),
-            Some(Dialog::Filter(mut input)) => {
-                line::type_key(&mut input, key);
-                self.open_case_mut()?.selection.filter = if key.code == KeyCode::Esc {
-                    String::new()
-                } else {
-                    input.value().to_owned()
-                };
-                if matches!(
-                    key.code,
-                    KeyCode::Esc | KeyCode::Enter | KeyCode::Up | KeyCode::Down
-                ) {
-                    Ok(())
-                } else {
-                    self.push(Dialog::Filter(input))
-                }
-            }
+            Some(Dialog::Filter(input)) => self.filter_key(input, key),
+        }
+    }
+
+    fn filter_key(&mut self, mut input: Input, key: Key) -> Result<()> {
+        line::type_key(&mut input, key);
+        if key.code == KeyCode::Esc {
+            input.reset();
+        }
+        self.filter_by(input.value());
+        match key.code {
+            KeyCode::Esc | KeyCode::Enter | KeyCode::Up | KeyCode::Down => Ok(()),
+            _ => self.push(Dialog::Filter(input)),
+        }
+    }
+
+    fn filter_by(&mut self, typed: &str) {
+        match &mut self.open_case {
+            Some(open_case) => typed.clone_into(&mut open_case.selection.filter),
+            None => self.views[self.view.0].find(typed),
         }
     }
 
@@ -190,9 +195,8 @@ impl App {
             Some(Dialog::Palette(palette)) => line::paste(&mut palette.input, text),
             Some(Dialog::Filter(input)) => {
                 line::paste(input, text);
-                if let Some(open_case) = self.open_case.as_mut() {
-                    input.value().clone_into(&mut open_case.selection.filter);
-                }
+                let typed = input.value().to_owned();
+                self.filter_by(&typed);
             }
             Some(Dialog::Task(task)) => task.typed_ahead.push(Event::Paste(text.to_owned())),
             None if exchange::is_table(&lines) => {

@@ -7,7 +7,8 @@ use std::time::Duration;
 use super::app::{App, ViewId};
 use super::stack::{Deed, Dialog};
 use crate::analysis::watch::{self, Concern};
-use crate::case::Case;
+use crate::case::{Case, ItemId};
+use crate::casework::caseload::Opening;
 use crate::casework::import::{self, Choices, ImportFile};
 use crate::casework::template;
 use crate::exchange::{Example, Reading, SheetOptions};
@@ -17,7 +18,7 @@ use crate::journal::{self, Journal};
 use crate::progress::Progress;
 use crate::text::count;
 use crate::tui::commands::Sight;
-use crate::tui::dialogs::{Effect, Question, Tone};
+use crate::tui::dialogs::{Effect, Question, Sequel, Tone};
 use crate::tui::open_case::OpenCase;
 use crate::tui::{actions, views};
 use crate::{Result, refuse};
@@ -86,25 +87,40 @@ impl App {
         }
     }
 
-    fn show_opened(
-        &mut self,
-        Opened {
-            path,
-            journal,
-            model,
-            notes,
-        }: Opened,
-    ) -> Result<()> {
-        self.open_journal(journal, model)?;
-        if path.exists() {
-            self.settings.recent().remember(&path);
-        }
-        for note in notes.iter() {
-            self.say(Tone::Caution, note);
-        }
-        self.open_case_mut()?.file.opened_from = path;
+    fn show_opened(&mut self, opened: Opened) -> Result<()> {
+        self.take_opened(opened)?;
+        self.mention_overdue();
         self.offer_drafts();
         Ok(())
+    }
+
+    fn take_opened(&mut self, opened: Opened) -> Result<()> {
+        self.open_journal(opened.journal, opened.model)?;
+        for note in opened.notes {
+            self.say(Tone::Caution, note);
+        }
+        let recent = self.settings.recent();
+        let today = self.now().date();
+        let open_case = self.open_case_mut()?;
+        if open_case.journal.is_saved() {
+            let opening = Opening::of(open_case.journal.history(), open_case.real.as_of(), today);
+            recent.note_opening(&opened.path, opening);
+        } else if opened.path.exists() {
+            recent.remember(&opened.path);
+        }
+        open_case.file.opened_from = opened.path;
+        Ok(())
+    }
+
+    pub(super) fn open_case_at(&mut self, path: PathBuf, arrive: Sequel) -> Result<()> {
+        let label = format!("Opening {}", name_of(&path));
+        let opener = self.opener(path, SheetOptions::default());
+        self.start_task(label, opener, move |app, opened| {
+            app.take_opened(opened)?;
+            let arrived = app.act(arrive);
+            app.offer_drafts();
+            arrived
+        })
     }
 
     /// The question to ask in place of opening a sheet that already has a case beside it.
@@ -167,11 +183,11 @@ impl App {
     pub fn open_example(&mut self, example: &Example) -> Result<()> {
         let path = self
             .settings
-            .data_folder
-            .join("scratch")
+            .scratch_folder()
             .join(example.name)
             .with_extension("case");
         self.open_journal(example.journal(&path, &self.stamp())?, None)?;
+        self.mention_overdue();
         self.offer_drafts();
         Ok(())
     }
@@ -196,26 +212,34 @@ impl App {
         }
         let mut open_case = OpenCase::new(journal, model, today.case);
         open_case.file.read_only = std::mem::take(&mut self.read_only);
-        let overdue = open_case
-            .real
-            .pending()
-            .iter()
-            .filter(|&&id| watch::concern(&open_case.real, id) == Some(Concern::Overdue))
-            .count();
-        if overdue > 0 {
-            self.say(
-                Tone::Caution,
-                format!(
-                    "{} overdue: press {} for the Watch view.",
-                    count(overdue, "indicator"),
-                    self.keymap.hints.to(Sight::Indicators)
-                ),
-            );
-        }
         self.open_case = Some(open_case);
-        self.views = views::all();
+        self.renew_views();
         self.view = self.view_of(Sight::Evidence)?;
         Ok(())
+    }
+
+    /// Only the desk keeps its place from one case to the next.
+    fn renew_views(&mut self) {
+        let mut views = views::all();
+        let desk = ViewId::START.0;
+        std::mem::swap(&mut views[desk], &mut self.views[desk]);
+        views[desk].leave();
+        self.views = views;
+    }
+
+    fn mention_overdue(&mut self) {
+        let Some(open_case) = &self.open_case else {
+            return;
+        };
+        let scene = &open_case.real;
+        let is_overdue = |id: &&ItemId| watch::concern(scene, **id) == Some(Concern::Overdue);
+        let overdue = scene.pending().iter().filter(is_overdue).count();
+        if overdue > 0 {
+            let key = self.keymap.hints.to(Sight::Indicators);
+            let indicators = count(overdue, "indicator");
+            let text = format!("{indicators} overdue: press {key} for the Watch view.");
+            self.say(Tone::Caution, text);
+        }
     }
 
     pub(super) fn create_case(&mut self, path: &Path, case: &Case) -> Result<()> {
@@ -239,8 +263,9 @@ impl App {
 
 pub fn close(app: &mut App) -> Result<()> {
     app.open_case = None;
-    app.views = views::all();
+    app.renew_views();
     app.view = ViewId::START;
     app.has_offered_drafts = false;
+    app.fill_desk();
     Ok(())
 }

@@ -53,12 +53,14 @@ impl App {
         };
         let known = open_case.journal.history().len();
         let loss = rescue.loss;
+        let rescue_file = open_case.journal.path().to_owned();
         let has_returned = rescue.try_to_return(&mut open_case.journal);
         let is_news = has_returned || rescue.loss != loss;
         let name = name_of(&rescue.original);
         open_case.file.rescue.take_if(|_| has_returned);
         self.take_in(known);
         if has_returned {
+            self.settings.recent().forget(&rescue_file);
             let news = format!("Back in {name}, which holds every record again.");
             self.say(Tone::Caution, news);
         }

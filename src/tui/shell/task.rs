@@ -17,7 +17,7 @@ use crate::{Error, ErrorKind, Result};
 type Sequel = Box<dyn FnOnce(&mut App) -> Result<()> + Send>;
 
 /// Work that is done this soon is shown in the same frame as the key that asked for it.
-const MOMENT: Duration = Duration::from_millis(8);
+pub const MOMENT: Duration = Duration::from_millis(8);
 
 pub struct Task {
     pub label: String,

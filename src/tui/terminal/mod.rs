@@ -71,6 +71,7 @@ fn event_loop(app: &mut App) -> io::Result<()> {
     input::forward_signals(sender.clone())?;
     let mut screen = Screen::take(settings, &enquiry, &sender)?;
     input::forward_events(sender.clone(), enquiry.clone());
+    app.fill_desk();
     screen.await_answers();
     let mut dirty = true;
     let mut ticked = Instant::now();

@@ -31,3 +31,19 @@ pub fn histogram(values: impl Iterator<Item = f64>, width: usize) -> String {
         .map(|count| ['·', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][(count * 8).div_ceil(most)])
         .collect()
 }
+
+/// Values from 0 to 1 as a filled curve that is `rows` high, the top row first. Its floor always
+/// shows. Without blocks, it is a line.
+pub fn sparkline(values: &[f64], rows: usize, has_blocks: bool) -> Vec<String> {
+    let cell = |value: f64, row: usize| {
+        let level = ((value * (8 * rows) as f64).round() as usize).max(1);
+        let eighths = level.saturating_sub(8 * row);
+        if has_blocks {
+            [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][eighths.min(8)]
+        } else {
+            [' ', '_', '_', '.', '-', '-', '~', '\'', '"', ' '][eighths.min(9)]
+        }
+    };
+    let line = |row| values.iter().map(|&value| cell(value, row)).collect();
+    (0..rows).rev().map(line).collect()
+}

@@ -248,23 +248,14 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// Draws a titled box, and gives the space inside its padding.
-    pub fn panel(&mut self, area: Rect, title: &str) -> Rect {
-        self.framed(area, title, self.theme.border())
-    }
-
-    /// A panel that sits on top of what is there.
+    /// Draws a titled box on top of what is there, and gives the space inside its padding.
     pub fn popup(&mut self, area: Rect, title: &str) -> Rect {
         self.clear(area);
         self.hits.areas.retain(|(under, _)| !under.intersects(area));
-        self.framed(area, title, self.theme.accent().not_bold())
-    }
-
-    fn framed(&mut self, area: Rect, title: &str, border: Style) -> Rect {
         let area = area.intersection(self.buffer.area);
         Block::bordered()
             .border_type(BorderType::Rounded)
-            .border_style(border)
+            .border_style(self.theme.accent().not_bold())
             .render(area, self.buffer);
         let edge = Self::row(area.inner(Margin::new(1, 0)), 0);
         if !title.is_empty() {

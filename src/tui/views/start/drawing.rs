@@ -1,18 +1,16 @@
-//! Drawing the start screen.
+//! The top of the start screen.
 
-use ratatui::layout::{Constraint, Rect};
-use ratatui::style::Style;
+use ratatui::layout::{Margin, Rect};
 use ratatui::text::Span;
 
-use super::StartView;
-use super::entries::StartEntry;
-use crate::files::name_of;
+use crate::case::{long_date, marking};
+use crate::casework::caseload::{Content, Desk, Urgency};
+use crate::report::desk;
 use crate::tui::context::Context;
-use crate::tui::panes::layout::split_top;
-use crate::tui::widgets::{Column, Hit, Painter, Row, window};
+use crate::tui::widgets::Painter;
 
-/// Gives the space below it.
-pub fn banner(painter: &mut Painter, area: Rect) -> Rect {
+/// The program's name and purpose. Gives the space below them.
+pub fn title(painter: &mut Painter, area: Rect) -> Rect {
     let area = Painter::below(area, usize::from(area.height.saturating_sub(20) / 3));
     painter.centred(Painter::row(area, 0), "deciban", painter.theme.accent());
     painter.centred(
@@ -23,56 +21,28 @@ pub fn banner(painter: &mut Painter, area: Rect) -> Rect {
     Painter::below(area, 3)
 }
 
-pub fn list(painter: &mut Painter, area: Rect, context: &Context, view: &StartView) {
+/// The desk in one row, under the marking of all its cases. Gives the space below it.
+pub fn header(painter: &mut Painter, area: Rect, context: &Context, desk: &Desk) -> Rect {
     let theme = painter.theme;
-    let entries = view.entries(context);
-    let cursor = &view.cursor;
-    let mut rows = Vec::new();
-    for (index, entry) in entries.iter().enumerate() {
-        let (group, name, about) = match entry {
-            StartEntry::Recent(path, about) => ("Recent", name_of(path), about.as_str()),
-            StartEntry::New => (
-                "Start",
-                "New case".to_owned(),
-                "A question, its possible answers, and how likely each is",
-            ),
-            StartEntry::Example(example) => ("Examples", example.name.to_owned(), example.about),
-        };
-        let opens_group = index == 0
-            || std::mem::discriminant(entry) != std::mem::discriminant(&entries[index - 1]);
-        rows.extend((opens_group && index > 0).then(|| Row {
-            cells: Vec::new(),
-            selected: false,
-            hit: None,
-        }));
-        let cells = vec![
-            Span::styled(if opens_group { group } else { "" }, theme.muted()),
-            Span::styled(name, Style::new().bold()),
-            Span::raw(about),
-        ];
-        rows.push(Row {
-            cells,
-            selected: index == cursor.index,
-            hit: Some(Hit::Start(index)),
-        });
+    let entries = desk.by_urgency();
+    let needing = entries.iter().filter(|it| it.urgency() < Urgency::Calm);
+    let is_unread = entries
+        .iter()
+        .any(|it| matches!(it.content, Content::Unread));
+    let state = match needing.count() {
+        _ if is_unread => Span::styled("Reading the cases…", theme.muted()),
+        0 => Span::styled(desk::tally(0, entries.len()), theme.muted()),
+        needing => Span::styled(desk::tally(needing, entries.len()), theme.caution()),
+    };
+    let banners = entries.iter().filter_map(|it| Some(&*it.glance()?.banner));
+    let banner = marking::banner("", banners);
+
+    let row = Painter::row(area.inner(Margin::new(1, 0)), 0);
+    let date = Span::styled(format!("  {}", long_date(context.today())), theme.muted());
+    let mut left = painter.right(row, [date]);
+    if !banner.is_empty() {
+        left = painter.text(left, &format!("{banner} · "), theme.caution().bold());
     }
-    let [place, _] = split_top(
-        area.centered_horizontally(Constraint::Length(110)),
-        rows.len() as u16 + 2,
-    );
-    let inside = painter.panel(place, "Cases");
-    let visible = window(
-        &cursor.scroll,
-        rows.iter().position(|row| row.selected).unwrap_or(0),
-        rows.len(),
-        inside.height.into(),
-    );
-    let names = rows.iter().filter_map(|row| row.cells.get(1));
-    let widest_name = names.map(Span::width).max().unwrap_or(0);
-    let columns = [
-        Column::left("", 8),
-        Column::left("", widest_name.min(usize::from(inside.width / 4)) + 1),
-        Column::rest(""),
-    ];
-    painter.table(inside, &columns, rows.drain(visible));
+    painter.spans(left, [Span::styled("deciban  ", theme.accent()), state]);
+    Painter::below(area, 1)
 }
