@@ -8,7 +8,7 @@ use super::context::{Context, Viewpoint};
 use super::output::Output;
 use crate::analysis::watch::{self, Concern, Threshold};
 use crate::case::{Item, ItemId, Outcome, long_date, marking};
-use crate::casework::caseload::{Attention, Caseload, Matter, Unreadable};
+use crate::casework::caseload::{Attention, Caseload, Matter, Unreadable, still_trusted};
 use crate::inference::{Model, Standing};
 use crate::journal::{self, History};
 use crate::report::{Table, desk, pending, words};
@@ -78,14 +78,11 @@ impl Watch {
             }
         }
         let mut all = Vec::new();
-        for loaded in &caseload.cases {
+        for (loaded, burned) in caseload.cases.iter().zip(still_trusted(&caseload.cases)) {
             let history = Some(loaded.history());
-            all.push(Watched::new(
-                loaded.path(),
-                &loaded.model,
-                history,
-                loaded.banner(),
-            ));
+            let mut watched = Watched::new(loaded.path(), &loaded.model, history, loaded.banner());
+            watched.attention.hear_of_burned(burned);
+            all.push(watched);
         }
         let mut unreadable = caseload.unreadable.clone();
         for path in &documents {

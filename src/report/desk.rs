@@ -6,9 +6,10 @@ use crate::Error;
 use crate::analysis::watch::Concern;
 use crate::case::{ItemId, long_date};
 use crate::casework::caseload::{Matter, SinceOpened};
+use crate::files::name_of;
 use crate::inference::Model;
 use crate::report::{judgment, words};
-use crate::text::{capitalise, count};
+use crate::text::{capitalise, count, list};
 
 /// The judgment in `room` columns or, for a closed case, how it ended.
 pub fn standing(model: &Model, room: usize) -> String {
@@ -53,6 +54,16 @@ pub fn matter(model: &Model, matter: &Matter) -> String {
             model.short_name(*place),
             long_date(window.until)
         ),
+        Matter::Burned(source) => format!(
+            "{} is burned in {}. Without it, {}",
+            source.name,
+            list(source.burned_in.iter().take(1).map(|path| name_of(path))),
+            words::shift(
+                &source.prospect.hypothesis,
+                source.prospect.now,
+                source.prospect.then
+            )
+        ),
         Matter::Items(concern, ids) => items(model, *concern, ids),
     }
 }
@@ -81,6 +92,7 @@ pub fn kind(matter: &Matter) -> &'static str {
     match matter {
         Matter::Warning(_) => "warning",
         Matter::Deadline(..) => "deadline",
+        Matter::Burned(_) => "burned",
         Matter::Items(concern, _) => concern.name(),
     }
 }

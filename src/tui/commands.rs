@@ -79,6 +79,7 @@ pub enum Sight {
     Evidence,
     Indicators,
     Review,
+    Sources,
     Scores,
     Panel,
     Lesson,

@@ -279,3 +279,20 @@ fn what_the_desk_keeps_is_private_holds_no_words_and_can_be_deleted() {
     let screen = Driver::new(&folder.path("home")).screen();
     assert_says(&screen, &["Attack is likely (80.0%)"]);
 }
+
+#[test]
+fn a_source_burned_in_one_case_is_flagged_in_the_others_that_lean_on_it() {
+    let folder = three_cases();
+    let mut driver = desk(&folder);
+    folder.ok("source north.case Heron --retract-all --reason 'a fabricator'");
+    let flag = "Heron is burned in north.case. Without it, Fails 33.3% → 20.0%";
+    assert_says(&folder.ok("watch"), &[flag]);
+    eventually(|| {
+        driver.app.tick();
+        driver.screen().contains(flag)
+    });
+    assert_says(
+        &driver.press("<Enter>"),
+        &["Will the harvest fail?", ">Heron"],
+    );
+}

@@ -1,5 +1,6 @@
 //! What needs attention in a case, for the desk and for a scheduled `watch`.
 
+use super::StillTrusted;
 use crate::analysis::watch::{self, Concern, Threshold};
 use crate::case::{ItemId, Place, Window};
 use crate::inference::Model;
@@ -11,6 +12,8 @@ pub enum Matter {
     Warning(Threshold),
     /// A hypothesis's time is up, and the case is not resolved.
     Deadline(Place, Window),
+    /// It leans on a source that another case has burned.
+    Burned(StillTrusted),
     /// All the items with one concern. There is at least one.
     Items(Concern, Vec<ItemId>),
 }
@@ -21,6 +24,7 @@ pub enum Urgency {
     /// Nobody can tell what a damaged or locked case needs.
     Unreadable,
     Warning,
+    Burned,
     Deadline,
     Items(Concern),
     /// Most often the user has moved the file.
@@ -33,6 +37,7 @@ impl Matter {
     pub fn urgency(&self) -> Urgency {
         match self {
             Self::Warning(_) => Urgency::Warning,
+            Self::Burned(_) => Urgency::Burned,
             Self::Deadline(..) => Urgency::Deadline,
             Self::Items(concern, _) => Urgency::Items(*concern),
         }
@@ -41,6 +46,7 @@ impl Matter {
     pub fn items(&self) -> &[ItemId] {
         match self {
             Self::Warning(_) | Self::Deadline(..) => &[],
+            Self::Burned(source) => &source.items,
             Self::Items(_, ids) => ids,
         }
     }
@@ -74,6 +80,16 @@ impl Attention {
             }
         }
         Self { matters, is_closed }
+    }
+
+    /// Takes the news from the other cases, in place of any earlier. True if there is or was any.
+    pub fn hear_of_burned(&mut self, sources: Vec<StillTrusted>) -> bool {
+        let before = self.matters.len();
+        self.matters.retain(|it| it.urgency() != Urgency::Burned);
+        let is_news = self.matters.len() < before || !sources.is_empty();
+        self.matters.extend(sources.into_iter().map(Matter::Burned));
+        self.matters.sort_by_key(Matter::urgency);
+        is_news
     }
 
     pub fn matters(&self) -> &[Matter] {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::time::Duration;
 
-use super::{Glance, LoadedCase, Openings, Recent, Urgency, read_each};
+use super::{Glance, LoadedCase, Openings, Recent, Urgency, read_each, still_trusted};
 use crate::files::Fingerprint;
 use crate::journal::{self, Stamp};
 use crate::{Error, ErrorKind, Result};
@@ -84,6 +84,17 @@ impl DeskEntry {
         }))
     }
 
+    /// The entry of a file that cannot be read, unless it says that already.
+    fn failing(&self, why: Error) -> Option<Self> {
+        if matches!(&self.content, Content::Unreadable(known) if *known == why) {
+            return None;
+        }
+        Some(Self {
+            content: Content::Unreadable(why),
+            ..Self::unread(self.path.clone())
+        })
+    }
+
     fn unread(path: PathBuf) -> Self {
         Self {
             path,
@@ -101,20 +112,39 @@ struct Reader {
 }
 
 impl Reader {
-    fn read(&self, entries: &[DeskEntry]) {
+    fn read(&self, entries: &[DeskEntry], is_list_new: bool) {
         let read = |entry: &DeskEntry, patience| entry.read_again(self, patience);
-        read_each(entries, read, |entry, result| {
-            let changed = result.unwrap_or_else(|why| {
-                Some(DeskEntry {
-                    content: Content::Unreadable(why),
-                    ..DeskEntry::unread(entry.path.clone())
-                })
-            });
-            if let Some(changed) = changed {
-                // Nobody listens once the user has left the desk.
-                let _ = self.sender.send(changed);
-            }
+        let news = read_each(entries, read, |entry, result| {
+            let news = result.unwrap_or_else(|why| entry.failing(why));
+            news.inspect(|entry| self.send(entry.clone()))
         });
+        if is_list_new || news.iter().any(Option::is_some) {
+            let latest = news.into_iter().zip(entries);
+            self.compare_sources(
+                latest
+                    .map(|(new, old)| new.unwrap_or_else(|| old.clone()))
+                    .collect(),
+            );
+        }
+    }
+
+    /// What one case knows of another's sources can be told only once all are read.
+    fn compare_sources(&self, mut entries: Vec<DeskEntry>) {
+        entries.retain(|entry| entry.glance().is_some());
+        let glances = entries.iter().filter_map(DeskEntry::glance);
+        let sources = still_trusted(glances.map(|glance| &*glance.case));
+        for (mut entry, sources) in entries.into_iter().zip(sources) {
+            if let Content::Case(glance) = &mut entry.content
+                && glance.attention.hear_of_burned(sources)
+            {
+                self.send(entry);
+            }
+        }
+    }
+
+    fn send(&self, entry: DeskEntry) {
+        // Nobody listens once the user has left the desk.
+        let _ = self.sender.send(entry);
     }
 }
 
@@ -143,7 +173,9 @@ impl Desk {
             sender,
         };
         let entries = self.entries.clone();
-        std::thread::spawn(move || reader.read(&entries));
+        // A case that has left the list may be the one that burned a source.
+        let is_list_new = !known.is_empty() || self.is_reading();
+        std::thread::spawn(move || reader.read(&entries, is_list_new));
         self.arriving = Some(arriving);
     }
 

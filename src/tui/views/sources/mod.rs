@@ -8,6 +8,7 @@ use ratatui::layout::Rect;
 use crate::analysis::grounds::Ground;
 use crate::case::Name;
 use crate::tui::actions::source;
+use crate::tui::commands::Sight;
 use crate::tui::commands::{self, command};
 use crate::tui::context::{Context, Focus};
 use crate::tui::dialogs::{Effect, News};
@@ -32,6 +33,7 @@ impl View for SourcesView {
                 "Sources view: trust, pull and the network",
             )),
             groups: &[Group::AtWork, Group::Charts, Group::LogOdds, Group::Why],
+            sights: &[Sight::Sources],
             ..Profile::default()
         }
     }

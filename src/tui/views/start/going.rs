@@ -8,12 +8,15 @@ use crate::casework::search::Found;
 use crate::tui::actions::{concluding, explaining, milestones};
 use crate::tui::commands::{self, Sight};
 use crate::tui::context::Context;
-use crate::tui::dialogs::Effect;
+use crate::tui::dialogs::{Effect, News};
 
 pub fn to_matter(path: &Path, matter: Matter) -> Effect {
     open_then(path, move || match matter {
         Matter::Warning(level) => Effect::Follow(level.place.id),
         Matter::Deadline(..) => Effect::then(milestones::resolve),
+        Matter::Burned(source) => {
+            Effect::Show(Sight::Sources).and(Effect::Announce(News::SourceChosen(source.name)))
+        }
         Matter::Items(concern, ids) => {
             let view = match concern {
                 // That view asks what came of each, in turn.
