@@ -12,6 +12,18 @@ use crate::{Bench, percentile};
 /// Gives the milliseconds to the first frame, and what `inspect` then makes of the process's folder
 /// under `/proc`.
 fn launch<T>(bench: &Bench, file: &Path, inspect: impl Fn(&Path) -> T) -> (f64, T) {
+    // The footer's last word is the last thing drawn.
+    let ([elapsed], found) = launch_until(&bench.path("home"), &[file], ["quit"], inspect);
+    (elapsed, found)
+}
+
+/// Gives the milliseconds until each of some words is on the screen.
+pub fn launch_until<T, const WORDS: usize>(
+    home: &Path,
+    arguments: &[&Path],
+    words: [&str; WORDS],
+    inspect: impl Fn(&Path) -> T,
+) -> ([f64; WORDS], T) {
     let terminal = native_pty_system()
         .openpty(PtySize {
             rows: 48,
@@ -21,26 +33,30 @@ fn launch<T>(bench: &Bench, file: &Path, inspect: impl Fn(&Path) -> T) -> (f64, 
         })
         .unwrap();
     let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_deciban"));
-    command.arg(file);
-    command.env("DECIBAN_HOME", bench.path("home"));
+    command.args(arguments);
+    command.env("DECIBAN_HOME", home);
     let (mut reader, start) = (terminal.master.try_clone_reader().unwrap(), Instant::now());
     let mut child = terminal.slave.spawn_command(command).unwrap();
     drop(terminal.slave);
-    let (mut seen, mut chunk) = (Vec::new(), [0; 1 << 16]);
-    // The footer's last word is the last thing drawn.
-    while !seen.windows(4).any(|word| word == b"quit") {
-        let count = reader.read(&mut chunk).unwrap();
-        assert!(count > 0, "{}", String::from_utf8_lossy(&seen));
-        seen.extend(&chunk[..count]);
-    }
-    let elapsed = start.elapsed().as_secs_f64() * 1e3;
+    let mut screen = vt100::Parser::new(48.try_into().unwrap(), 160.try_into().unwrap(), 0);
+    let mut chunk = [0; 1 << 16];
+    let mut read_at = start;
+    let elapsed = words.map(|word| {
+        while !screen.screen().contents().contains(word) {
+            let count = reader.read(&mut chunk).unwrap();
+            read_at = Instant::now();
+            assert!(count > 0, "{}", screen.screen().contents());
+            screen.process(&chunk[..count]);
+        }
+        (read_at - start).as_secs_f64() * 1e3
+    });
     std::thread::spawn(move || std::io::copy(&mut reader, &mut std::io::sink()));
     let found = inspect(&Path::new("/proc").join(child.process_id().unwrap().to_string()));
     child.kill().and_then(|()| child.wait()).unwrap();
     (elapsed, found)
 }
 
-fn peak_megabytes(process: &Path) -> f64 {
+pub fn peak_megabytes(process: &Path) -> f64 {
     let status = std::fs::read_to_string(process.join("status")).unwrap();
     status
         .split_once("VmHWM:")

@@ -8,6 +8,8 @@
 mod baserate;
 mod cases;
 mod commands;
+#[cfg(target_os = "linux")]
+mod desk;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../suite/common/driver.rs"]
 mod driver;
@@ -127,6 +129,8 @@ fn main() {
         ("numpy", numpy::run),
         #[cfg(target_os = "linux")]
         ("launch", launch::run),
+        #[cfg(target_os = "linux")]
+        ("desk", desk::run),
         ("keys", keys::run),
         ("review", review::run),
         ("panel", panel::run),
