@@ -26,6 +26,10 @@ pub const READINGS: Limit = Limit {
     most: 100,
     of: "readings of one item",
 };
+pub const PROVENANCE: Limit = Limit {
+    most: 100,
+    of: "links and attached files of one item",
+};
 /// Each one doubles the work of an evaluation.
 pub const DOUBTED_ASSUMPTIONS: Limit = Limit {
     most: 6,
@@ -145,11 +149,12 @@ pub const INPUT_FILE: Limit = Limit {
     of: "bytes in a document or sheet",
 };
 
-pub const ALL: [Limit; 33] = [
+pub const ALL: [Limit; 34] = [
     HYPOTHESES,
     ITEMS,
     LIKELIHOODS,
     READINGS,
+    PROVENANCE,
     DOUBTED_ASSUMPTIONS,
     NAME,
     TEXT,

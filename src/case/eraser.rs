@@ -9,7 +9,8 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Change, Conclusion, Decision, Edit, Frame, Item, ItemId, Judgment, Reading, Return, Submission,
+    Attachment, Change, Conclusion, Decision, Edit, Frame, Item, ItemId, Judgment, Link, Reading,
+    Return, Submission,
 };
 use crate::text::quote;
 use crate::{Error, Result};
@@ -222,6 +223,8 @@ impl Eraser {
         let row_id = row_id.unwrap_or_default().to_owned();
         self.replace(&mut item.notes, &row_id);
         self.readings(&mut item.readings);
+        self.links(&mut item.links);
+        self.files(&mut item.files);
     }
 
     fn edit(&mut self, edit: &mut Edit) {
@@ -231,6 +234,8 @@ impl Eraser {
                 self.replace(text, "")
             }
             Edit::Readings(readings) => self.readings(readings),
+            Edit::Links(links) => self.links(links),
+            Edit::Files(files) => self.files(files),
             _ => {}
         }
     }
@@ -238,6 +243,20 @@ impl Eraser {
     fn readings(&mut self, readings: &mut [Reading]) {
         for reading in readings {
             self.replace(&mut reading.sensor, "");
+        }
+    }
+
+    fn links(&mut self, links: &mut Box<[Link]>) {
+        for link in std::mem::take(links) {
+            self.replace(&mut link.distinctive_part().to_owned(), "");
+        }
+    }
+
+    /// The hash goes too, since it would confirm a guess at the file.
+    fn files(&mut self, files: &mut Box<[Attachment]>) {
+        for mut file in std::mem::take(files) {
+            self.replace(&mut file.path, "");
+            self.removed.extend(file.sha256);
         }
     }
 

@@ -4,7 +4,10 @@
 use jiff::civil::Date;
 
 use super::entry::{Typed, read_all};
-use super::{DateReader, Days, Grade, Item, ItemId, Name, Outcome, Prob, Reading, Scale, When};
+use super::{
+    Attachment, DateReader, Days, Grade, Item, ItemId, Link, Name, Outcome, Prob, Reading, Scale,
+    When,
+};
 use crate::text::quote;
 use crate::{Error, Result, refuse};
 
@@ -17,6 +20,8 @@ pub enum Field {
     Classification,
     Rationale,
     Notes,
+    Links,
+    Files,
     Outcome,
     Detection,
     Credibility,
@@ -33,7 +38,7 @@ pub enum Field {
 }
 
 impl Field {
-    pub const ALL: [Self; 20] = [
+    pub const ALL: [Self; 22] = [
         Self::Text,
         Self::Date,
         Self::Source,
@@ -41,6 +46,8 @@ impl Field {
         Self::Classification,
         Self::Rationale,
         Self::Notes,
+        Self::Links,
+        Self::Files,
         Self::Outcome,
         Self::Detection,
         Self::Credibility,
@@ -78,6 +85,16 @@ impl Field {
             ],
             Self::Rationale => ["Rationale", "rationale", "Why these numbers"],
             Self::Notes => ["Notes", "notes", "Anything else worth keeping"],
+            Self::Links => [
+                "Links",
+                "link",
+                "Web addresses or other references, separated by semicolons",
+            ],
+            Self::Files => [
+                "Attached files",
+                "attach",
+                "Files to keep on record, by their paths, separated by semicolons",
+            ],
             Self::Outcome => [
                 "Outcome",
                 "outcome",
@@ -171,6 +188,8 @@ impl Field {
             Self::Classification => item.classification.clone(),
             Self::Rationale => item.rationale.clone(),
             Self::Notes => item.notes.clone(),
+            Self::Links => joined(&item.links, "; "),
+            Self::Files => joined(&item.files, "; "),
             Self::Wording => item.wording.clone(),
             Self::Outcome => text((item.outcome != Outcome::Seen).then_some(item.outcome.word())),
             Self::Credibility => text(item.credibility.as_ref().map(Prob::portable)),
@@ -227,6 +246,8 @@ impl Field {
             Self::Classification => text.clone_into(&mut item.classification),
             Self::Rationale => text.clone_into(&mut item.rationale),
             Self::Notes => text.clone_into(&mut item.notes),
+            Self::Links => item.links = Link::parse_list(text).into(),
+            Self::Files => item.files = Attachment::parse_list(text)?.into(),
             Self::Wording => text.clone_into(&mut item.wording),
             Self::Outcome => item.outcome = Outcome::parse(text)?,
             Self::Credibility => {
@@ -391,6 +412,8 @@ mod tests {
             "SECRET",
             "why",
             "note",
+            "https://example.org/a;b; Cable 12",
+            "scans/a b.pdf; c.png",
             "Absent",
             "40",
             "likely",

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::assessment::put;
 use super::{
-    Assessment, Days, Field, Grade, HypId, Hypotheses, Key, Name, Prob, Ratio, Slot, When,
-    is_default,
+    Assessment, Attachment, Days, Field, Grade, HypId, Hypotheses, Key, Link, Name, Prob, Ratio,
+    Slot, When, is_default,
 };
 use crate::text::quote;
 use crate::{Error, Result, limits, refuse};
@@ -148,6 +148,10 @@ pub struct Item {
     pub rationale: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub notes: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub links: Box<[Link]>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub files: Box<[Attachment]>,
     /// How a lesson speaks of those who show it: "95 of them *test positive*". After a slash may
     /// come the words for those who do not.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -278,6 +282,8 @@ edits! {
     RestsOn: rests_on: Box<[Name]>,
     Until: until: Option<When>,
     Wording: wording: String,
+    Links: links: Box<[Link]>,
+    Files: files: Box<[Attachment]>,
 }
 
 impl Item {
@@ -298,6 +304,8 @@ impl Item {
             classification: String::new(),
             rationale: String::new(),
             notes: String::new(),
+            links: Box::default(),
+            files: Box::default(),
             wording: String::new(),
             provisional: false,
             retracted: false,
@@ -307,6 +315,17 @@ impl Item {
             until: None,
             stamps: Stamps::default(),
         }
+    }
+
+    /// Its links, and then the paths of its files.
+    pub fn provenance(&self) -> impl Iterator<Item = &str> {
+        let links = self.links.iter().map(|link| &**link);
+        links.chain(self.files.iter().map(|file| file.path.as_str()))
+    }
+
+    pub fn clear_provenance(&mut self) {
+        self.links = Box::default();
+        self.files = Box::default();
     }
 
     /// Whether it stays so, as against having happened once.
@@ -364,6 +383,10 @@ impl Item {
             limits::TEXT.check_text(text)?;
         }
         limits::READINGS.check(self.readings.len())?;
+        limits::PROVENANCE.check(self.links.len() + self.files.len())?;
+        for text in self.provenance() {
+            limits::TEXT.check_text(text)?;
+        }
         self.assessment.check()?;
         if self.assessment.is_ratios()
             && (self.outcome != Outcome::Seen || !self.readings.is_empty())

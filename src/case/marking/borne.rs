@@ -2,7 +2,7 @@
 
 use super::portions::{leading_mark, marks_in};
 use super::{Marking, banner};
-use crate::case::{Change, Edit, Frame, Item};
+use crate::case::{Attachment, Change, Edit, Frame, Item, Link};
 
 fn field_and_words<'a, const N: usize>(
     field: &'a str,
@@ -14,11 +14,24 @@ fn field_and_words<'a, const N: usize>(
         .chain(texts.into_iter().flat_map(marks_in))
 }
 
+/// A reference such as "(S) Cable 12" is marked. A web address is never.
+fn marks_on_link(link: &Link) -> Vec<&str> {
+    let mut marks = marks_in(link);
+    marks.retain(|_| link.web_address().is_none());
+    marks
+}
+
+fn marks_on_file(file: &Attachment) -> Vec<&str> {
+    marks_in(file.name())
+}
+
 impl Item {
     /// All that it bears. Together they cover the whole of it.
     pub fn markings(&self) -> impl Iterator<Item = &str> {
         let texts = [&*self.text, &self.rationale, &self.notes, &self.wording];
         field_and_words(&self.classification, texts)
+            .chain(self.links.iter().flat_map(marks_on_link))
+            .chain(self.files.iter().flat_map(marks_on_file))
     }
 
     /// One marking that is as high as all of them.
@@ -98,6 +111,8 @@ fn given_by(edit: &Edit) -> Vec<&str> {
         Edit::Text(text) | Edit::Rationale(text) | Edit::Notes(text) | Edit::Wording(text) => {
             marks_in(text)
         }
+        Edit::Links(links) => links.iter().flat_map(marks_on_link).collect(),
+        Edit::Files(files) => files.iter().flat_map(marks_on_file).collect(),
         _ => Vec::new(),
     }
 }

@@ -32,6 +32,8 @@ pub(super) fn same_words(one: &Item, other: &Item) -> bool {
         && one.rationale == other.rationale
         && one.notes == other.notes
         && one.wording == other.wording
+        && one.links == other.links
+        && one.files == other.files
         && one.source == other.source
         && one.cluster == other.cluster
         && one.rests_on == other.rests_on

@@ -541,6 +541,13 @@ fn row(given: &shape::Item, frame: &Frame, dates: DateReader) -> Result<Row> {
             .iter()
             .map(|name| assumption(name, frame))
             .collect::<Result<_>>()?,
+        links: case::Link::parse_list(&given.links.join("\n")).into(),
+        files: given
+            .files
+            .iter()
+            .map(|file| case::Attachment::new(&file.path, file.sha256.as_deref()))
+            .collect::<Result<_>>()
+            .map_err(|error| error.at("files"))?,
         provisional: given.provisional,
         retracted: given.retracted,
         ..Item::new(&given.text, dates.today)

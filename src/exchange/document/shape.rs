@@ -151,6 +151,10 @@ keys!(Reading {
     hit: Value,
     false_alarm: Value
 });
+keys!(File {
+    path: String,
+    sha256: Option<String>
+});
 keys!(Item {
     text: String,
     date: Value,
@@ -175,6 +179,8 @@ keys!(Item {
     classification: Value,
     rationale: Value,
     notes: Value,
+    links: Vec<String>,
+    files: Vec<File>,
     wording: Value,
     provisional: bool,
     retracted: bool,

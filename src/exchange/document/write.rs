@@ -164,6 +164,10 @@ fn item(item: &Item, frame: &Frame, renumbered: &impl Fn(ItemId) -> String) -> s
         hit: prob(Some(&reading.hit)),
         false_alarm: prob(Some(&reading.false_alarm)),
     };
+    let file = |file: &crate::case::Attachment| shape::File {
+        path: file.path.clone(),
+        sha256: file.sha256.clone(),
+    };
     shape::Item {
         text: item.text.clone(),
         date: field(Field::Date),
@@ -192,6 +196,8 @@ fn item(item: &Item, frame: &Frame, renumbered: &impl Fn(ItemId) -> String) -> s
         classification: field(Field::Classification),
         rationale: field(Field::Rationale),
         notes: field(Field::Notes),
+        links: item.links.iter().map(ToString::to_string).collect(),
+        files: item.files.iter().map(file).collect(),
         wording: field(Field::Wording),
         provisional: item.provisional,
         retracted: item.retracted,

@@ -64,6 +64,14 @@ impl Remains<'_> {
                 it.readings.iter().any(|it| it.sensor == words)
             });
         }
+        if !row.links.is_empty() && self.versions.iter().all(|it| it.links != row.links) {
+            had_words = true;
+            row.links = Box::default();
+        }
+        if !row.files.is_empty() && self.versions.iter().all(|it| it.files != row.files) {
+            had_words = true;
+            row.files = Box::default();
+        }
         had_words
     }
 }

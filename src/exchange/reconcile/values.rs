@@ -73,10 +73,22 @@ impl Value {
 
     /// Whether it is made of words, which may be secret.
     pub fn is_words(self) -> bool {
-        use Field::{Cluster, Notes, Rationale, Readings, RestsOn, Source, Text, Wording};
+        use Field::{
+            Cluster, Files, Links, Notes, Rationale, Readings, RestsOn, Source, Text, Wording,
+        };
         matches!(
             self,
-            Self::Field(Text | Rationale | Notes | Source | Cluster | RestsOn | Readings | Wording)
+            Self::Field(
+                Text | Rationale
+                    | Notes
+                    | Source
+                    | Cluster
+                    | RestsOn
+                    | Readings
+                    | Wording
+                    | Links
+                    | Files
+            )
         )
     }
 

@@ -52,6 +52,8 @@ fn has_words(judgment: &Judgment) -> bool {
                 | Edit::Rationale(_)
                 | Edit::Notes(_)
                 | Edit::Wording(_)
+                | Edit::Links(_)
+                | Edit::Files(_)
                 | Edit::Readings(_)
                 | Edit::Source(Some(_))
                 | Edit::Cluster(Some(_))

@@ -237,6 +237,8 @@ fn field(field: Field, old: &Item, new: &Item, form: Form) -> Option<String> {
         | Field::Notes
         | Field::Wording
         | Field::Readings
+        | Field::Links
+        | Field::Files
         | Field::Classification => {
             return Some(format!("its {} changed", field.label().to_lowercase()));
         }

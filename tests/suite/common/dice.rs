@@ -130,12 +130,28 @@ impl Dice<'_> {
         Item {
             assessment: self.assessment(),
             source: self.maybe(Self::source),
+            links: self.links(),
             ..Item::new("Added", self.date())
         }
     }
 
+    fn links(&mut self) -> Box<[Link]> {
+        let typed = self.one_of(&[
+            "",
+            "https://example.org/a;b",
+            "-12; n/a; https://example.org/c",
+        ]);
+        Link::parse_list(typed).into()
+    }
+
+    fn files(&mut self) -> Box<[Attachment]> {
+        let path = self.one_of(&["a b.pdf", "../scans/c (2).png"]);
+        let hash = self.maybe(|dice| dice.one_of(&["a", "0"]).repeat(64));
+        [Attachment::new(path, hash.as_deref()).unwrap()].into()
+    }
+
     fn edits(&mut self) -> Vec<Edit> {
-        match self.below(9) {
+        match self.below(11) {
             0 => vec![Edit::Likelihood(self.hypothesis(), self.maybe(Self::prob))],
             1 => vec![Edit::Assessment(self.assessment())],
             2 => vec![Edit::Given([self.item_id()].into())],
@@ -147,6 +163,8 @@ impl Dice<'_> {
                 Edit::HalfLife(Some(self.days())),
                 Edit::Until(self.maybe(Self::when)),
             ],
+            8 => vec![Edit::Links(self.links())],
+            9 => vec![Edit::Files(self.files())],
             _ => vec![
                 Edit::Outcome(self.one_of(&[Outcome::Absent, Outcome::Pending])),
                 Edit::Detection(self.maybe(|dice| dice.prob().into())),

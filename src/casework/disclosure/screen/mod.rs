@@ -412,7 +412,12 @@ fn drop_words(overrides: &mut [Change], items: &HashSet<ItemId>) {
             edits.retain(|it| {
                 !matches!(
                     it,
-                    Edit::Text(_) | Edit::Rationale(_) | Edit::Notes(_) | Edit::Wording(_)
+                    Edit::Text(_)
+                        | Edit::Rationale(_)
+                        | Edit::Notes(_)
+                        | Edit::Wording(_)
+                        | Edit::Links(_)
+                        | Edit::Files(_)
                 )
             });
         }

@@ -39,6 +39,7 @@ pub fn stand_in(item: &Item, text: &str) -> Item {
     blank.rationale.clear();
     blank.notes.clear();
     blank.wording.clear();
+    blank.clear_provenance();
     for reading in &mut blank.readings {
         reading.sensor.clear();
     }
