@@ -125,6 +125,9 @@ impl Disclosure {
         if output == Output::Export && screen.uses_aliases() {
             notes.push("sources go by their aliases, and only the case has their names".to_owned());
         }
+        if matches!(output, Output::FullBrief | Output::Export) {
+            notes.extend(screen.note_on_provenance());
+        }
         case = case.reframed(frame);
         notes.extend(remnants::warnings(
             screen.name_parts(),

@@ -45,6 +45,13 @@ impl Quotations {
         }
     }
 
+    /// A link or a file's path. Only the whole of one is a quotation, and a single word is none.
+    pub fn insert_reference(&mut self, reference: &str) {
+        if words(reference).len() > 1 {
+            self.wholes.insert(reference, QUOTATION);
+        }
+    }
+
     /// Two items may well report the same thing, so only a whole text within a longer one is taken
     /// for a quotation.
     pub fn out_of_report(&self, text: &str) -> String {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 use super::{NameSet, Named, Names, listed_in, used_by};
-use crate::case::{Case, Frame, Name};
+use crate::case::{Case, Frame, Item, Name};
 use crate::journal::History;
 
 #[derive(Debug)]
@@ -84,6 +84,11 @@ impl Aliases {
             }
         }
         frame
+    }
+
+    /// Whether an output leaves out this item's links and files.
+    pub fn are_betrayed_by(&self, item: &Item, frame: &Frame) -> bool {
+        self.names.are_betrayed_by(item, frame)
     }
 
     pub fn original<'a>(&'a self, kind: Named, given: &'a Name) -> &'a Name {

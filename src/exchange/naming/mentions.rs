@@ -4,10 +4,13 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::{Bound, Range};
 
+use percent_encoding::percent_decode_str;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// A name this short is also a word in some language, so it is found only as it is capitalised.
 const SHORT: usize = 2;
+/// A shorter name turns up by chance among the letters of other words.
+const RUNS_TOGETHER: usize = 4;
 
 #[derive(Debug)]
 struct Replacement {
@@ -90,6 +93,18 @@ impl Mentions {
             }
         }
         found
+    }
+
+    /// Whether a name stands anywhere in an address or a path, where words run together, as in
+    /// "heronblog.org". A short one must be a word of its own.
+    pub fn run_into(&self, address: &str) -> bool {
+        let address: String = percent_decode_str(address)
+            .decode_utf8_lossy()
+            .nfc()
+            .collect();
+        let letters: String = folded(&address).collect();
+        let mut long = self.0.keys().filter(|name| name.len() >= RUNS_TOGETHER);
+        long.any(|name| letters.contains(name.as_str())) || !self.found_in(&address).is_empty()
     }
 
     pub fn is_empty(&self) -> bool {

@@ -169,6 +169,15 @@ impl Names {
         released.is_some_and(|released| !released.contains(&(kind, name.clone())))
     }
 
+    /// Whether an item's links or files could give away a source whose name is hidden. They cannot
+    /// be reworded, and anyone could follow one to its author. `frame` has the clusters' origins.
+    pub fn are_betrayed_by(&self, item: &Item, frame: &Frame) -> bool {
+        let origin = item.cluster.as_ref().and_then(|it| frame.origins.get(it));
+        let is_hidden = |name: &Name| self.given.contains_key(&(Named::Source, name.clone()));
+        item.source.iter().chain(origin).any(is_hidden)
+            || item.provenance().any(|it| self.mentions.run_into(it))
+    }
+
     pub fn text(&self, text: &str) -> String {
         self.mentions.replace(text).into_owned()
     }

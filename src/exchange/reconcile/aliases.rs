@@ -19,15 +19,34 @@ pub fn undo<'a>(history: &History, incoming: &'a Incoming) -> Cow<'a, Incoming> 
         let file = incoming.to_mut();
         reversal.frame(&mut file.frame, history.case().frame());
         for (index, row) in file.rows.iter_mut().enumerate() {
-            let id = match row.label {
-                Some(Label::Ours(id)) => id,
-                _ => ItemId::at(index),
+            let (id, is_ours) = match row.label {
+                Some(Label::Ours(id)) => (id, true),
+                _ => (ItemId::at(index), false),
             };
-            reversal.item(Arc::make_mut(&mut row.item), id);
+            let row = Arc::make_mut(&mut row.item);
+            let called = row.source.clone();
+            reversal.item(row, id);
+            if let Some(own) = history.case().get(id)
+                && (is_ours || row.source != called)
+                && row.source == own.source
+                && row.date.period() == own.date.period()
+                && aliases.are_betrayed_by(own, history.case().frame())
+            {
+                add_to_unseen(&mut row.links, &own.links);
+                add_to_unseen(&mut row.files, &own.files);
+            }
         }
     }
     restore_withheld(history.case(), &mut incoming);
     incoming
+}
+
+/// Whoever filled in a cell that went out blank did not mean to replace what they never saw.
+fn add_to_unseen<T: Clone + PartialEq>(in_file: &mut Box<[T]>, unseen: &[T]) {
+    if !in_file.is_empty() {
+        let added = in_file.iter().filter(|it| !unseen.contains(it));
+        *in_file = unseen.iter().chain(added).cloned().collect();
+    }
 }
 
 fn texts(item: &Item) -> impl Iterator<Item = &String> {

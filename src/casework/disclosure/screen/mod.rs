@@ -1,5 +1,6 @@
 //! Deciding what is above an output's ceiling, and making the case that its writer is handed.
 
+mod provenance;
 mod rewording;
 
 use std::sync::Arc;
@@ -26,6 +27,8 @@ pub struct Screen<'a> {
     names: Names,
     quotations: Quotations,
     withheld_alternatives: HashSet<Name>,
+    /// The items whose links and files could give a hidden source away.
+    untraceable: HashSet<ItemId>,
     copies: Copies,
 }
 
@@ -46,6 +49,7 @@ impl<'a> Screen<'a> {
             names: Names::default(),
             quotations: Quotations::default(),
             withheld_alternatives: HashSet::default(),
+            untraceable: HashSet::default(),
             copies: Copies::default(),
         };
         let present = material.present.frame();
@@ -56,6 +60,9 @@ impl<'a> Screen<'a> {
         }
         if !screen.above.is_empty() {
             screen.quotations = screen.withheld_texts();
+        }
+        if !screen.names.change_nothing() {
+            screen.guard_provenance();
         }
         let mut frames = vec![present, shown.frame()];
         let at_record = material.history.and_then(|(all, n)| all.entry(n).ok());

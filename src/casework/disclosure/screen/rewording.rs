@@ -103,6 +103,9 @@ impl Screen<'_> {
         copy.source = self.optional(Named::Source, item.source.as_ref());
         copy.cluster = self.optional(Named::Cluster, item.cluster.as_ref());
         copy.rests_on = self.assumptions(&item.rests_on);
+        if self.untraceable.contains(&id) {
+            copy.clear_provenance();
+        }
         if copy == **item {
             return item.clone();
         }
@@ -253,7 +256,11 @@ impl Screen<'_> {
                 Change::Many(changes.iter().map(|it| self.overriding(it)).collect())
             }
             Change::Revise(id, edits) => {
-                Change::Revise(*id, edits.iter().map(|it| self.edit(it)).collect())
+                let mut edits: Vec<Edit> = edits.iter().map(|it| self.edit(it)).collect();
+                if self.untraceable.contains(id) {
+                    edits.retain(|it| !matches!(it, Edit::Links(_) | Edit::Files(_)));
+                }
+                Change::Revise(*id, edits)
             }
             Change::Basis(id, Some(basis)) => Change::Basis(*id, Some(self.basis(basis))),
             Change::Source(name, edits) => {
