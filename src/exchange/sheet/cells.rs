@@ -306,6 +306,11 @@ impl<'a> Cells<'a> {
                     .map_or_else(|| Prob::read(cell, self.bare, self.scale), Ok)
                     .map(Some)?;
             }
+            // There may be several columns of them.
+            Field::Links => {
+                let all = format!("{}\n{cell}", field.get(item));
+                field.set(item, &all, self.scale, self.dates)?;
+            }
             _ => field.set(item, cell, self.scale, self.dates)?,
         }
         Ok(())
@@ -340,9 +345,12 @@ impl<'a> Cells<'a> {
         let is_literal = |field| match field {
             Field::Notes | Field::Rationale | Field::Wording => true,
             // An export leaves a blank empty, so there "NA" is somebody's name.
-            Field::Source | Field::Cluster | Field::RestsOn | Field::Classification => {
-                own_id.is_some() && layout.is_export()
-            }
+            Field::Source
+            | Field::Cluster
+            | Field::RestsOn
+            | Field::Classification
+            | Field::Links
+            | Field::Files => own_id.is_some() && layout.is_export(),
             _ => false,
         };
         let is_given = |column: usize, field| {

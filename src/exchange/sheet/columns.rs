@@ -126,6 +126,14 @@ impl Column<'_> {
             Heading::Outcome if self.holds_outcomes() => return,
             Heading::Outcome => self.instead_of_outcomes(scale),
             Heading::Names | Heading::Direction if self.holds_numbers(scale) => Heading::Unknown,
+            // "Link" over numbers is a hypothesis, and "Attachment" may only say if there is one.
+            Heading::Field(field @ (Field::Links | Field::Files))
+                if self.title != field.label()
+                    && self.values().next().is_some()
+                    && (self.holds_numbers(scale) || self.says_yes_and_no()) =>
+            {
+                Heading::Unknown
+            }
             Heading::Doubtful if self.cells.is_empty() => Heading::Aside,
             Heading::Doubtful if has_no_value() && !self.holds_outcomes() => Heading::Aside,
             Heading::Vague if self.says_yes_and_no() => Heading::Unknown,
@@ -406,7 +414,7 @@ fn take_twins(all: &mut Vec<Column>) -> Vec<Error> {
     let mut flaws = Vec::new();
     for mut column in std::mem::take(all) {
         let is_single = match &column.heading {
-            Heading::Field(field) => *field != Field::Notes,
+            Heading::Field(field) => !matches!(field, Field::Notes | Field::Links),
             Heading::Likelihood(_) | Heading::Test(..) => true,
             Heading::Ratio(name, _) => !name.is_empty(),
             Heading::Otherwise | Heading::Id | Heading::Retracted => true,

@@ -14,7 +14,7 @@ use crate::text::{list, quote};
 use crate::{Error, ErrorKind, Result, SheetChoice};
 
 /// The roles to offer. Any heading that we know is a role too.
-pub const COLUMN_ROLES: [&str; 16] = [
+pub const COLUMN_ROLES: [&str; 17] = [
     "evidence",
     "hypothesis",
     "ratio",
@@ -29,6 +29,7 @@ pub const COLUMN_ROLES: [&str; 16] = [
     "names",
     "date",
     "source",
+    "link",
     "notes",
     "ignore",
 ];
