@@ -21,7 +21,7 @@ const PART_OF_A_COPY: f64 = 0.7;
 /// The cosine between two rows from which they point the same way.
 const SAME_WAY: f64 = 0.7;
 
-/// How many of the latest items with the same numbers are compared with each.
+/// How many of the latest items with the same numbers, or the same link, are compared with each.
 const LATEST_ALIKE: usize = 4;
 
 /// In a changing question, a retelling follows within this share of a half-life, or a week.
@@ -29,7 +29,7 @@ const SOON: f64 = 0.15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kinship {
-    /// Nearly the same words.
+    /// Nearly the same words, or the same link or file.
     Copy,
     /// The same rare words, names, figures or links.
     Retelling,
@@ -92,9 +92,11 @@ impl<'a> Reports<'a> {
                     earlier.extend(term.items.iter().take_while(|&&item| item < later));
                 }
             }
-            let alike = &self.with_row[self.row_of[later]];
-            let before = &alike[..alike.partition_point(|&item| item < later)];
-            earlier.extend(before.iter().rev().take(LATEST_ALIKE));
+            let citing = own.cited.iter().map(|&id| &self.vocabulary[id].items);
+            for alike in citing.chain([&self.with_row[self.row_of[later]]]) {
+                let before = &alike[..alike.partition_point(|&item| item < later)];
+                earlier.extend(before.iter().rev().take(LATEST_ALIKE));
+            }
             earlier.sort_unstable();
             earlier.dedup();
             ties.extend(earlier.iter().filter_map(|&item| self.tie(item, later)));
@@ -131,7 +133,8 @@ impl<'a> Reports<'a> {
             points -= 1.0;
         }
         let needed = ENOUGH.max(PART_OF_A_LONG_TEXT * (size(first) * size(second)).sqrt());
-        let kinship = if is_copy && !is_distinct {
+        let has_one_origin = first.is_cited_by(second) || second.is_cited_by(first);
+        let kinship = if has_one_origin || (is_copy && !is_distinct) {
             Kinship::Copy
         } else if rare >= 1.0 && points >= needed {
             Kinship::Retelling

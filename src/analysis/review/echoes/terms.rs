@@ -73,6 +73,8 @@ impl Term {
 pub struct Keywords {
     /// In order, each with whether it is in the name of the item's own source.
     terms: Vec<(TermId, bool)>,
+    /// Those of them that are the item's own links and files.
+    pub cited: Vec<TermId>,
     figures: Vec<CompactString>,
     pub says_it_is_another: bool,
     pub says_it_retells: bool,
@@ -95,12 +97,17 @@ impl Keywords {
         })
     }
 
+    /// Whether the other has, anywhere, one of this item's own links or files.
+    pub fn is_cited_by(&self, other: &Self) -> bool {
+        other.terms().any(|id| self.cited.contains(&id))
+    }
+
     /// The points of all that it says.
     pub fn size(&self, vocabulary: &Vocabulary) -> f64 {
         let said = self
             .terms
             .iter()
-            .filter(|(_, is_own_source)| !is_own_source);
+            .filter(|(id, is_own_source)| !is_own_source && !self.cited.contains(id));
         said.map(|&(id, _)| vocabulary[id].points()).sum()
     }
 
@@ -153,6 +160,8 @@ impl Vocabulary {
                 own.terms.push((id, false));
             }
         }
+        own.cited = self.cited_by(item);
+        own.terms.extend(own.cited.iter().map(|&id| (id, false)));
         self.read_words(&item.text, &mut own);
 
         // The sort is stable, so a word of the source's name keeps that role.
@@ -162,6 +171,25 @@ impl Vocabulary {
             self.terms[id.0].items.push(place);
         }
         own
+    }
+
+    /// A file is known by its content, whatever it is called.
+    fn cited_by(&mut self, item: &Item) -> Vec<TermId> {
+        let mut cited = Vec::new();
+        for typed in &item.links {
+            // The space keeps a reference of one word apart from that word in a text.
+            let (key, spelling) = match link(typed) {
+                Some(page) => (page.to_lowercase(), page),
+                None if is_address(typed) => continue,
+                None => (format!(" {}", typed.to_lowercase()), &**typed),
+            };
+            cited.push(self.term(key.into(), spelling, Sort::Link));
+        }
+        for file in &item.files {
+            let content = file.sha256.as_ref().unwrap_or(&file.path);
+            cited.push(self.term(format_compact!("/{content}"), file.name(), Sort::Link));
+        }
+        cited
     }
 
     fn read_words(&mut self, text: &str, own: &mut Keywords) {
