@@ -148,8 +148,12 @@ pub const INPUT_FILE: Limit = Limit {
     most: 256 << 20,
     of: "bytes in a document or sheet",
 };
+pub const ATTACHED_FILE: Limit = Limit {
+    most: 2 << 30,
+    of: "bytes in an attached file",
+};
 
-pub const ALL: [Limit; 34] = [
+pub const ALL: [Limit; 35] = [
     HYPOTHESES,
     ITEMS,
     LIKELIHOODS,
@@ -183,6 +187,7 @@ pub const ALL: [Limit; 34] = [
     VALUES,
     NESTING,
     INPUT_FILE,
+    ATTACHED_FILE,
     CASE_FILE,
 ];
 

@@ -2,6 +2,7 @@
 //! end, so nothing here knows of a terminal or a flag.
 
 pub mod alternatives;
+pub mod attachments;
 pub mod briefing;
 pub mod caseload;
 pub mod certainty;

@@ -25,7 +25,8 @@ impl Add {
             let frame = history.case().frame();
             let dates = context.date_reader(history.case());
             let mut item = Item::new(&self.text, dates.today);
-            self.flags.apply(&mut item, frame, dates)?;
+            self.flags
+                .apply(&mut item, frame, &self.target.case, dates)?;
             if self.flags.await_a_result() {
                 item.outcome = Outcome::Pending;
             }

@@ -1,8 +1,11 @@
 //! The flags that state an item, shared by `add` and `revise`.
 
+use std::path::Path;
+
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 
 use super::context::pair;
+use super::provenance_flags::ProvenanceFlags;
 use super::test_flags::TestFlags;
 use crate::case::entry::{self, Slot};
 use crate::case::{DateReader, Days, Field, Frame, Item};
@@ -31,6 +34,8 @@ pub struct ItemFlags {
     #[command(flatten)]
     fields: FieldFlags,
     #[command(flatten)]
+    provenance: ProvenanceFlags,
+    #[command(flatten)]
     test: TestFlags,
 }
 
@@ -45,7 +50,14 @@ impl ItemFlags {
     }
 
     /// Sets what was given, and leaves the rest of the item alone.
-    pub fn apply(&self, item: &mut Item, frame: &Frame, dates: DateReader) -> Result<()> {
+    pub fn apply(
+        &self,
+        item: &mut Item,
+        frame: &Frame,
+        case_file: &Path,
+        dates: DateReader,
+    ) -> Result<()> {
+        self.provenance.apply(item, case_file)?;
         for (field, text) in &self.fields.0 {
             field
                 .set(item, text, &frame.scale, dates)
@@ -83,12 +95,13 @@ impl ItemFlags {
     }
 }
 
-/// A flag for each [`Field`] but the text.
+/// A flag for each [`Field`] but the text, the links and the files.
 #[derive(Debug)]
 struct FieldFlags(Vec<(Field, String)>);
 
 fn fields() -> impl Iterator<Item = Field> {
-    Field::ALL.into_iter().filter(|&field| field != Field::Text)
+    let has_own_flag = |field: &Field| matches!(field, Field::Text | Field::Links | Field::Files);
+    Field::ALL.into_iter().filter(move |it| !has_own_flag(it))
 }
 
 impl FromArgMatches for FieldFlags {

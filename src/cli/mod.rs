@@ -33,6 +33,7 @@ mod output;
 mod panel;
 mod panel_show;
 mod prior;
+mod provenance_flags;
 mod recover;
 mod redact;
 mod report;
@@ -195,7 +196,7 @@ commands! {
     Panel(panel::Panel),
     /// Print the audit trail
     Log(log::Log),
-    /// Check that no record was changed, removed or reordered
+    /// Check that no record or attached file was changed or removed
     Verify(verify::Verify),
     /// Save all that can be saved of a damaged case, in a new file
     Recover(recover::Recover),

@@ -31,8 +31,9 @@ impl Revise {
             if let Some(text) = &self.text {
                 text.trim().clone_into(&mut new.text);
             }
+            let dates = context.date_reader(case);
             self.flags
-                .apply(&mut new, case.frame(), context.date_reader(case))?;
+                .apply(&mut new, case.frame(), &self.target.case, dates)?;
             Ok(Change::Revise(self.item, old.edits_to(&new)))
         };
         self.target.change_and_note(context, decide, |model| {

@@ -1,10 +1,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::context::{Context, require_case_file};
 use super::output;
+use crate::casework::attachments::{self, CaseFolder, CheckedFile, FileState};
+use crate::casework::disclosure::Covers;
 use crate::journal::{Audit, Entry, History, Kind};
 use crate::text::{count, list};
 use crate::{Result, refuse};
@@ -22,6 +24,9 @@ pub struct Verify {
     /// record
     #[arg(long, value_name = "HASH")]
     head: Option<String>,
+    /// Check the records alone, as for a case that came without its attached files
+    #[arg(long)]
+    no_files: bool,
 }
 
 pub fn note_torn(audit: &Audit) {
@@ -58,6 +63,13 @@ impl Verify {
             .hash
             .map(|hash| hash.to_string())
             .unwrap_or_default();
+        let case = audit.history.case();
+        let mut files = Vec::new();
+        if kept.is_ok() && !self.no_files {
+            files = attachments::check_all(case, &CaseFolder::of(&self.case));
+        }
+        let is_amiss = |it: &&CheckedFile| it.state != FileState::Intact;
+        let amiss: Vec<&CheckedFile> = files.iter().filter(is_amiss).collect();
         if context.out.wants_json {
             let kept_record = kept.as_ref().ok();
             let problem = kept.as_ref().err().map(ToString::to_string);
@@ -69,8 +81,13 @@ impl Verify {
                 "redacted": redacted(&audit.history).collect::<Vec<_>>(),
                 "torn_bytes": audit.torn.len(),
                 "problem": problem,
+                "files": files.iter().map(file_json).collect::<Vec<_>>(),
             }))?;
         } else if let Ok(kept) = kept {
+            if !amiss.is_empty() {
+                let covers = Covers::of(case, Some(&audit.history));
+                context.out.banner(|| covers.banner_over(case, false));
+            }
             context.out.lines([
                 format!("Sound: {}.", count(records, "record")),
                 format!("Head: {head}"),
@@ -83,8 +100,45 @@ impl Verify {
                 ),
             }));
             context.out.lines(redactions(&audit.history));
+            context.out.lines(file_lines(files.len(), &amiss));
         }
-        kept.map(drop)
+        kept?;
+        refuse_if_any(&amiss)
+    }
+}
+
+fn file_json(checked: &CheckedFile) -> Value {
+    json!({
+        "item": checked.item.to_string(),
+        "path": checked.file.path,
+        "state": checked.state.key(),
+    })
+}
+
+fn file_lines(attached: usize, amiss: &[&CheckedFile]) -> Vec<String> {
+    let mut lines = Vec::new();
+    if attached > 0 {
+        let intact = attached - amiss.len();
+        lines.push(format!(
+            "Attached files as recorded: {intact} of {attached}."
+        ));
+    }
+    for CheckedFile { item, file, state } in amiss {
+        lines.push(format!("  {item}: {} {}.", file.path, state.predicate()));
+    }
+    lines
+}
+
+fn refuse_if_any(amiss: &[&CheckedFile]) -> Result<()> {
+    let files = count(amiss.len(), "attached file");
+    if amiss.is_empty() {
+        Ok(())
+    } else if amiss.iter().all(|it| it.state == FileState::Gone) {
+        refuse!("the records are sound, but {files} cannot be found";
+            "paths start from the case's folder, so move the files with the case, or pass --no-files")
+    } else {
+        refuse!("the records are sound, but {files} cannot be vouched for";
+            "put back what was recorded, or record a file afresh with `deciban revise --attach`")
     }
 }
 
