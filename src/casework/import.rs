@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 
+use super::attachments::{self, CaseFolder};
 use crate::Result;
-use crate::case::Frame;
+use crate::case::{Case, Frame};
 use crate::exchange::naming::Aliases;
 pub use crate::exchange::reconcile::{
     Choices, Difference, Dispute, Lookalike, Lookalikes, Plan, Verdict,
@@ -19,6 +20,7 @@ use crate::journal::{History, Journal, Stamp};
 #[derive(Debug)]
 pub struct ImportFile {
     name: String,
+    folder: CaseFolder,
     incoming: Incoming,
 }
 
@@ -47,8 +49,17 @@ impl ImportFile {
         })?;
         Ok(Self {
             name: exchange::input::name_of(path)?,
+            folder: CaseFolder::of(path),
             incoming,
         })
+    }
+
+    /// Records the attached files that it names, for the case at `case_file`.
+    pub fn find_files(&mut self, case_file: &Path, into: Option<&History>) {
+        let blank = Case::blank();
+        let case = into.map_or(&blank, History::case);
+        let home = CaseFolder::of(case_file);
+        attachments::find_files(&mut self.incoming, &self.folder, &home, case);
     }
 
     pub fn name(&self) -> &str {

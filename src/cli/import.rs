@@ -63,7 +63,9 @@ impl Import {
             options: &options,
             ..context.settings.reading(context.today())
         };
-        let file = ImportFile::read(&self.file, existing.as_ref().map(Journal::history), reading)?;
+        let history = existing.as_ref().map(Journal::history);
+        let mut file = ImportFile::read(&self.file, history, reading)?;
+        file.find_files(path, history);
         output::notes(file.notes().to_vec());
         let mut journal = existing.map_or_else(|| file.begin(path, &context.stamp()), Ok)?;
         let choices = Choices {

@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::context::{Context, require_case_file};
 use crate::Result;
+use crate::casework::attachments::CaseFolder;
 use crate::journal::{LostRecord, Salvage};
 use crate::report::lost_record;
 use crate::text::{count, list};
@@ -23,6 +24,13 @@ impl Recover {
         require_case_file(&self.case)?;
         let salvage = Salvage::of(&self.case, &context.stamp())?;
         salvage.transcript.create(&self.output)?;
+        let mut items = salvage.transcript.history().case().items();
+        if items.any(|(_, item)| !item.files.is_empty())
+            && CaseFolder::of(&self.output) != CaseFolder::of(&self.case)
+        {
+            let advice = "its attached files will be found once it is in the old file's folder";
+            super::output::notes([advice.to_owned()]);
+        }
         let records = salvage.salvaged();
         if context.out.wants_json {
             let lost = |it: &LostRecord| json!({"n": it.n, "why": it.why, "line": it.text});

@@ -82,6 +82,18 @@ impl CaseFolder {
         }
     }
 
+    /// Another folder's record, with the path from this one. It keeps its hash, so a file that has
+    /// changed since is not passed off as sound.
+    pub fn adopt(&self, file: &Attachment, from: &Self) -> Result<Attachment> {
+        if self == from || !is_relative(&file.path) || is_hidden(&file.path) {
+            return Ok(file.clone());
+        }
+        Attachment::new(
+            &self.way_to(&from.whole_path(file))?,
+            file.sha256.as_deref(),
+        )
+    }
+
     fn whole_path(&self, file: &Attachment) -> PathBuf {
         let mut whole = self.0.clone();
         for part in file.path.split('/') {

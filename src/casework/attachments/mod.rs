@@ -5,10 +5,12 @@
 
 mod digest;
 mod folder;
+mod imported;
 
 use rayon::prelude::*;
 
 pub use self::folder::CaseFolder;
+pub use self::imported::find_files;
 use crate::case::{Attachment, Case, ItemId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

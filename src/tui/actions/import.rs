@@ -53,6 +53,7 @@ pub fn read(context: &Context, path: PathBuf, options: SheetOptions) -> Result<E
     let today = context.dates();
     let real = context.open_case()?.real.shared();
     let history = context.open_case()?.journal.history().clone();
+    let home = context.open_case()?.home().to_owned();
     let label = format!("Reading {}", name_of(&path));
     let source = (path.clone(), options.clone());
     let read = move |progress: &Progress| {
@@ -60,7 +61,8 @@ pub fn read(context: &Context, path: PathBuf, options: SheetOptions) -> Result<E
             options: &options,
             ..settings.reading(today.own)
         };
-        let file = ImportFile::read(&path, Some(&history), reading)?;
+        let mut file = ImportFile::read(&path, Some(&history), reading)?;
+        file.find_files(&home, Some(&history));
         let foresee = |overrule, lookalikes| -> Result<Foreseen> {
             progress.check()?;
             let choices = Choices {

@@ -141,6 +141,12 @@ impl OpenCase {
         }
     }
 
+    /// Where the case file belongs, and so where the paths of its attached files start.
+    pub fn home(&self) -> &Path {
+        let rescue = self.file.rescue.as_ref();
+        rescue.map_or(self.journal.path(), |it| &it.original)
+    }
+
     /// The scene on the screen.
     pub fn scene(&self) -> &Rc<Scene> {
         self.preview

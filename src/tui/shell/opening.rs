@@ -71,9 +71,11 @@ impl App {
                 options: &options,
                 ..settings.reading(stamp.today)
             };
-            let file = ImportFile::read(&path, None, reading)?;
+            let case_file = path.with_extension("case");
+            let mut file = ImportFile::read(&path, None, reading)?;
+            file.find_files(&case_file, None);
             progress.check()?;
-            let mut journal = file.begin(&path.with_extension("case"), &stamp)?;
+            let mut journal = file.begin(&case_file, &stamp)?;
             let model = file
                 .plan(journal.history(), Choices::default())
                 .and_then(|plan| journal.stage(&stamp, plan.change()))
