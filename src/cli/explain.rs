@@ -5,7 +5,7 @@ use super::context::{Context, Subject};
 use crate::Result;
 use crate::case::ItemId;
 use crate::report::explain::{Stage, explain};
-use crate::report::words;
+use crate::report::{provenance, words};
 
 #[derive(Debug, Args)]
 pub struct Explain {
@@ -36,6 +36,8 @@ impl Explain {
             return context.out.json(&json!({
                 "id": self.item.to_string(),
                 "text": item.text,
+                "links": item.links,
+                "files": item.files,
                 "stages": stages.iter().map(stage).collect::<Vec<_>>(),
             }));
         }
@@ -47,6 +49,9 @@ impl Explain {
             .out
             .line(format_args!("{} {}", self.item, words::headline(item)));
         context.out.lines(lines);
+        for (label, text) in provenance::rows(item) {
+            context.out.line(format_args!("{label:<12} {text}"));
+        }
         Ok(())
     }
 }

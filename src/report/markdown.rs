@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use crate::case::WebAddress;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Escaper;
 
@@ -22,6 +24,7 @@ impl askama::filters::Escaper for Escaper {
                 '<' => out.write_str("&lt;")?,
                 '>' => out.write_str("&gt;")?,
                 '&' => out.write_str("&amp;")?,
+                ':' if is_in_other_address(text, at) => out.write_str("\\:")?,
                 _ if opens_block
                     || "\\`*_[]|~$".contains(c)
                     || (c == '#' && !text[at + 1..].starts_with(|c: char| c.is_ascii_digit())) =>
@@ -33,6 +36,20 @@ impl askama::filters::Escaper for Escaper {
         }
         Ok(())
     }
+}
+
+/// Whether the colon at `at` is that of an address which is no ordinary web address. Some readers
+/// make a link of any that stands bare.
+fn is_in_other_address(text: &str, at: usize) -> bool {
+    let Some(rest) = text[at..].strip_prefix("://") else {
+        return false;
+    };
+    let mut words_before = text[..at].rsplit(|c: char| !c.is_ascii_alphabetic());
+    let scheme = words_before.next().unwrap_or_default();
+    let mut parts_after = rest.split(|c: char| c.is_whitespace() || c == '/');
+    let host = parts_after.next().unwrap_or_default();
+    let host = host.trim_end_matches(|c: char| c.is_ascii_punctuation());
+    WebAddress::parse(&format!("{scheme}://{host}")).is_none()
 }
 
 /// An image that travels inside the text.

@@ -27,6 +27,7 @@ pub mod panel_rounds;
 pub mod pending;
 pub mod phone;
 pub mod prompts;
+pub mod provenance;
 pub mod review;
 pub mod room;
 pub mod search;

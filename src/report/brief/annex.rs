@@ -1,5 +1,6 @@
 //! The annex: all that a reviewer needs to check a brief and to reproduce it.
 
+use super::references::{self, References};
 use super::{cautions, inputs, panel};
 use crate::analysis::alternative::Alternative;
 use crate::analysis::challenge::Challenge;
@@ -22,6 +23,7 @@ pub enum Block {
     Note(String),
     List(Vec<String>),
     Table(Table),
+    References(Vec<References>),
 }
 
 #[derive(Clone, Debug)]
@@ -62,6 +64,7 @@ impl Annex {
                     .for_each(disarm);
                 !table.rows.is_empty()
             }
+            Block::References(items) => !items.is_empty(),
         });
         self.chapters
             .extend((!blocks.is_empty()).then_some(Chapter { heading, blocks }));
@@ -198,6 +201,7 @@ pub fn chapters(
         "All the evidence",
         vec![Block::Table(inputs::evidence(disclosure, k))],
     );
+    annex.add("Links and attached files", references::blocks(model));
     let records = trail.map(|trail| inputs::trail(model, trail));
     annex.add(
         "Audit trail",

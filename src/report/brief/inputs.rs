@@ -172,7 +172,12 @@ pub fn evidence(disclosure: &Disclosure, place: Place) -> Table {
         let details = Field::ALL.into_iter().filter(|field| {
             !matches!(
                 field,
-                Field::Text | Field::Date | Field::Outcome | Field::Classification
+                Field::Text
+                    | Field::Date
+                    | Field::Outcome
+                    | Field::Classification
+                    | Field::Links
+                    | Field::Files
             )
         });
 

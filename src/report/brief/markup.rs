@@ -8,6 +8,7 @@ use super::annex::{Block, Chapter};
 use super::fit::Fitted;
 use super::measure::Layout;
 use super::page::{Page, Section};
+use super::references::Reference;
 use crate::case::Confidence;
 use crate::report::chart::Font;
 use crate::report::markdown;
@@ -37,6 +38,11 @@ struct Markdown<'a> {
     page: &'a Page,
     chart: String,
     annex: &'a [Chapter],
+}
+
+/// Such as an address, which would push its table off the page if it were kept whole.
+fn has_long_word(text: &str) -> bool {
+    text.split_whitespace().any(|word| word.len() > 40)
 }
 
 impl Markup {

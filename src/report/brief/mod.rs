@@ -17,6 +17,7 @@ mod measure;
 mod page;
 mod panel;
 mod phrases;
+mod references;
 mod sourcing;
 mod watching;
 

@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 use super::{Form, few, quoted};
 use crate::analysis::diff::{ChangedItem, Part};
 use crate::case::{Field, Frame, HypId, Item, ItemId, Outcome, When, long_date};
+use crate::report::provenance;
 use crate::text::{capitalise, count, first_words, list};
 
 /// `E3 "Leave is cancelled" from Heron`. One whose words may not be given goes by its date.
@@ -115,7 +116,9 @@ pub fn added(part: &Part, form: Form) -> String {
     } else {
         "was added, with readings that say no"
     };
-    format!("New evidence: {} {done}", name(only, form))
+    let named = only.named.as_deref().filter(|_| form == Form::Full);
+    let references = named.map(provenance::with).unwrap_or_default();
+    format!("New evidence: {} {done}{references}", name(only, form))
 }
 
 pub fn uncounted(part: &Part, form: Form) -> String {
@@ -233,6 +236,13 @@ fn field(field: Field, old: &Item, new: &Item, form: Form) -> Option<String> {
     let label = match field {
         Field::Cluster | Field::RestsOn => return None,
         Field::Text => return Some("it was reworded".to_owned()),
+        Field::Links if form == Form::Full && !new.links.is_empty() => {
+            return Some(format!("it now links to {}", list(&new.links)));
+        }
+        Field::Files if form == Form::Full && !new.files.is_empty() => {
+            let files = list(new.files.iter().map(provenance::file));
+            return Some(format!("it now has {files} attached"));
+        }
         Field::Rationale
         | Field::Notes
         | Field::Wording

@@ -2,7 +2,7 @@
 
 use super::arrow;
 use crate::case::{Field, Frame, HypId, Hypothesis, Item, ItemDelta, Outcome, Role, When};
-use crate::report::words;
+use crate::report::{provenance, words};
 use crate::text::quote;
 
 pub(super) fn item_verb(delta: &ItemDelta) -> &'static str {
@@ -40,6 +40,11 @@ pub(super) fn item_change(delta: &ItemDelta, frame: &Frame) -> Option<String> {
         Some(old) => format!(
             "revised {id}: {}",
             Some(item_differences(old, new, frame).join(", ")).filter(|parts| !parts.is_empty())?
+        ),
+        None if verb == "added" => format!(
+            "{verb} {id} {}{}",
+            quote(&words::headline(new)),
+            provenance::with(new)
         ),
         None => format!("{verb} {id} {}", quote(&words::headline(new))),
     })
@@ -98,6 +103,14 @@ pub fn item_differences(old: &Item, new: &Item, frame: &Frame) -> Vec<String> {
         }
         if field == Field::Until && old.until != new.until {
             return Some(end_of_fact(old.until.as_ref(), new.until.as_ref()));
+        }
+        let references = match field {
+            Field::Links => provenance::link_changes(old, new),
+            Field::Files => provenance::file_changes(old, new),
+            _ => None,
+        };
+        if let Some(change) = references {
+            return Some(new.marking() + &change);
         }
         (field.get(old) != field.get(new)).then(|| {
             arrow(&label, text(old), text(new)).unwrap_or_else(|| format!("{label} reworded"))

@@ -56,6 +56,13 @@ pub fn action(history: &History, entry: &Entry) -> String {
         Kind::Changed => match own_change(entry) {
             words if !words.is_empty() => words,
             _ if entry.is_redacted => "changed words that have since been redacted".to_owned(),
+            // An output may leave out all that differs, as it does some links.
+            _ if let [only] = &entry.delta.items[..]
+                && entry.delta.is_empty()
+                && entry.origin.is_none() =>
+            {
+                format!("revised {}", only.id)
+            }
             _ if entry.delta.is_empty() => "made a change that this copy already had".to_owned(),
             _ => "took back an earlier change".to_owned(),
         },

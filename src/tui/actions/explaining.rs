@@ -1,7 +1,7 @@
 //! Pages to read: why a number is what it is, and the notes on the case.
 
 use crate::analysis::grounds::Ground;
-use crate::report::{explain, sources, words};
+use crate::report::{explain, provenance, sources, words};
 use crate::tui::commands;
 use crate::tui::context::Context;
 use crate::tui::dialogs::{Effect, Page};
@@ -40,6 +40,7 @@ fn explain_item(context: &Context) -> Result<Effect> {
             .iter()
             .map(|stage| (stage.name.to_owned(), stage.sentence(open_case.scene()))),
     );
+    rows.extend(provenance::rows(&item).map(|(label, text)| (label.to_owned(), text)));
     let texts = [("Rationale", item.rationale), ("Notes", item.notes)];
     rows.extend(
         texts
