@@ -56,7 +56,7 @@ pub use frame::{Frame, Wording};
 pub use hypotheses::{HypId, Hypotheses, Hypothesis, Place, Role, Thresholds, Window};
 pub use item::{Edit, Item, ItemId, Outcome, Reading};
 pub use judgment::{Judgment, Key};
-pub use link::{Link, WebAddress};
+pub use link::{Link, WebAddress, entries};
 pub use milestones::{Gut, Resolution};
 pub use panel::{Decision, Fate, Panel, Return, Submission};
 pub use renumber::{Mentions, Numbering};

@@ -90,7 +90,8 @@ fn words_of(item: &Item) -> impl Iterator<Item = &str> {
     ];
     let names = item.source.iter().chain(&item.cluster);
     let names = names.chain(&item.rests_on).map(|name| &**name);
-    texts.into_iter().map(String::as_str).chain(names)
+    let texts = texts.into_iter().map(String::as_str);
+    texts.chain(names).chain(item.provenance())
 }
 
 /// `word` is in lower case, and is not empty.

@@ -1,9 +1,12 @@
 //! The item form's fields beyond its text and numbers. Each is hidden where it could not matter.
 
+use std::path::Path;
+
+use super::attaching::{self, Attacher};
 use crate::Result;
 use crate::case::{Case, Chance, DateReader, Days, Field, Item, Outcome, Prob, When, long_date};
 use crate::report::words;
-use crate::text::list;
+use crate::text::{count, list};
 use crate::tui::dialogs::{Answers, Fields, FormField, TextField, YesNoField};
 use crate::tui::open_case::Scene;
 
@@ -11,6 +14,7 @@ pub struct Details {
     fields: Vec<(Field, TextField)>,
     lasting: Option<YesNoField>,
     dates: DateReader,
+    attacher: Attacher,
 }
 
 fn form_field(field: Field, item: &Item, is_new: bool) -> FormField {
@@ -20,11 +24,16 @@ fn form_field(field: Field, item: &Item, is_new: bool) -> FormField {
         Field::HalfLife => "Rarely needed: the days until this one item counts half as much.",
         Field::Given => "Which earlier items do your numbers take as known? Like E1 E3.",
         Field::RestsOn => "What must be so for it to mean anything? Put ; between assumptions.",
+        Field::Links => "Where can it be looked up? Put ; between web addresses or references.",
+        Field::Files => {
+            "Type a path from the case's folder, or drop a file here. Put ; between files."
+        }
         _ => field.help(),
     };
     let text = match field {
         Field::Date if is_new => String::new(),
         Field::HalfLife if item.is_lasting() => String::new(),
+        Field::Files => attaching::typed(&item.files),
         _ => field.get(item),
     };
     let mut asked = FormField::new(field.label(), prompt)
@@ -33,10 +42,10 @@ fn form_field(field: Field, item: &Item, is_new: bool) -> FormField {
     if field == Field::Outcome {
         asked = asked.choosing(["seen", "absent", "pending"]);
     }
-    if matches!(field, Field::Rationale | Field::Notes) {
+    if matches!(field, Field::Rationale | Field::Notes | Field::Links) {
         asked = asked.long();
     }
-    asked.prose |= matches!(field, Field::RestsOn | Field::Wording);
+    asked.prose |= matches!(field, Field::RestsOn | Field::Wording | Field::Files);
     // An indicator is asked for these when it is seen.
     asked.in_sight =
         matches!(field, Field::Date | Field::Source) && item.outcome != Outcome::Pending;
@@ -46,11 +55,18 @@ fn form_field(field: Field, item: &Item, is_new: bool) -> FormField {
 
 impl Details {
     /// Appends the fields to a form's.
-    pub fn add(fields: &mut Fields, item: &Item, is_new: bool, dates: DateReader) -> Self {
+    pub fn add(
+        fields: &mut Fields,
+        item: &Item,
+        is_new: bool,
+        dates: DateReader,
+        case_file: &Path,
+    ) -> Self {
         let mut details = Self {
             fields: Vec::new(),
             lasting: None,
             dates,
+            attacher: Attacher::new(case_file),
         };
         let asks_deadline = is_new && item.outcome == Outcome::Pending;
         if asks_deadline {
@@ -94,10 +110,18 @@ impl Details {
             item.half_life = None;
         }
         for &(field, ref handle) in &self.fields {
-            if answers.is_changed(handle) {
-                let set = field.set(item, &answers.get(handle), &frame.scale, self.dates);
-                answers.check(handle, set);
+            if !answers.is_changed(handle) {
+                continue;
             }
+            let text = answers.get(handle);
+            let set = if field == Field::Files {
+                answers.complete_last_path(handle, self.attacher.folder());
+                let files = self.attacher.read(&text, &item.files);
+                files.map(|files| item.files = files)
+            } else {
+                field.set(item, &text, &frame.scale, self.dates)
+            };
+            answers.check(handle, set);
         }
         if is_lasting {
             item.half_life = Days::try_from(0.0).ok();
@@ -193,6 +217,13 @@ pub fn note(field: Field, item: &Item, scene: &Scene) -> String {
             let new = item.source.as_ref().filter(|name| is_new(name));
             new.map(|_| "a new source".to_owned())
         }
+        Field::Links => {
+            let plain = item.links.iter().filter(|it| it.web_address().is_none());
+            let plain = Some(plain.count()).filter(|&plain| plain > 0);
+            plain.map(|plain| format!("{} kept as text", count(plain, "reference")))
+        }
+        Field::Files if item.files.is_empty() => None,
+        Field::Files => Some(count(item.files.len(), "file")),
         Field::Given => {
             let premises = item.given.iter().filter_map(|&id| case.get(id));
             Some(list(premises.map(Item::marked_text)))

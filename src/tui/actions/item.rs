@@ -99,7 +99,9 @@ impl ItemForm {
         let ratios = RatioRow::add(&mut fields, &scene, assessment);
         let test = TestFields::add(&mut fields, &scene, about, old.outcome);
         let reason = id.map(|_| fields.text(FormField::reason()));
-        let details = Details::add(&mut fields, &old, id.is_none(), context.date_reader()?);
+        let dates = context.date_reader()?;
+        let home = context.open_case()?.home();
+        let details = Details::add(&mut fields, &old, id.is_none(), dates, home);
 
         let switches = [
             ('t', "H and ¬H", ONE_AND_REST),

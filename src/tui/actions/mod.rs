@@ -5,6 +5,7 @@
 //! live preview.
 
 pub mod assumption;
+mod attaching;
 pub mod baserate;
 pub mod briefing;
 pub mod case;

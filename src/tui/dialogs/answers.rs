@@ -1,5 +1,8 @@
 //! What a form holds, as the function that reads it sees it.
 
+use std::path::Path;
+
+use super::path::Candidates;
 use super::{FormField, Handle, ProbField};
 use crate::case::entry::{self, Typed};
 use crate::case::{Basis, Name, Prob};
@@ -118,6 +121,21 @@ impl Answers<'_> {
     ) {
         let last = self.field(field).input.value().rfind(';');
         self.complete_from(field, last.map_or(0, |at| at + 1), known);
+    }
+
+    /// Offers the files that go on from the last of several paths, which start from `base`.
+    pub fn complete_last_path(&mut self, field: &impl Handle, base: &Path) {
+        let text = self.field(field).input.value();
+        let typed = text.rsplit("; ").next().unwrap_or_default();
+        if !self.has_focus(field) || base.join(typed).is_file() {
+            return;
+        }
+        let kept = &text[..text.len() - typed.len()];
+        let Candidates { names, completion } = Candidates::among(base, typed, Path::is_file);
+        self.completion = completion.map(|path| format!("{kept}{path}"));
+        if !names.is_empty() {
+            self.remarks.push(format!("Here: {}", list(names)));
+        }
     }
 
     fn complete_from<'n>(

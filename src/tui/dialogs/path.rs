@@ -55,9 +55,15 @@ pub struct Candidates {
 
 impl Candidates {
     pub fn of(typed: &str) -> Self {
+        let is_read = |path: &Path| exchange::is_readable(path) || files::extension(path) == "case";
+        Self::among(Path::new("."), typed, is_read)
+    }
+
+    /// For a path that starts from `base`, and the files that are wanted.
+    pub fn among(base: &Path, typed: &str, is_wanted: impl Fn(&Path) -> bool) -> Self {
         let (folder, start) =
             typed.split_at(typed.rfind(std::path::is_separator).map_or(0, |at| at + 1));
-        let entries = std::fs::read_dir(typed_path(folder).unwrap_or_else(|_| PathBuf::from(".")));
+        let entries = std::fs::read_dir(base.join(typed_path(folder).unwrap_or_default()));
         let lower = start.to_lowercase();
         let name = |entry: std::fs::DirEntry| {
             let name = entry
@@ -68,9 +74,7 @@ impl Candidates {
             let path = entry.path();
             match () {
                 () if name.starts_with('.') && start.is_empty() => None,
-                () if exchange::is_readable(&path) || files::extension(&path) == "case" => {
-                    Some(name)
-                }
+                () if is_wanted(&path) => Some(name),
                 () => path.is_dir().then(|| name + "/"),
             }
         };
