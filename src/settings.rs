@@ -90,6 +90,7 @@ struct Written {
     animation: Option<bool>,
     mouse: Option<bool>,
     scale: Option<String>,
+    opener: Option<PathBuf>,
     room: RoomSettings,
     keys: BTreeMap<String, Vec<String>>,
 }
@@ -101,6 +102,8 @@ pub struct Settings {
     pub ascii: bool,
     pub terminal: TerminalSettings,
     pub room: RoomSettings,
+    /// The program that opens links and attached files, in place of the system's own.
+    pub opener: Option<PathBuf>,
     /// The scale of new cases.
     pub scale: Scale,
     pub scales: Vec<Scale>,
@@ -193,6 +196,7 @@ impl Settings {
             ]
             .concat(),
             room: written.room,
+            opener: written.opener,
             keys: written.keys,
             data_folder: data.to_owned(),
             file,

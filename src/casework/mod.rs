@@ -14,6 +14,7 @@ pub mod framing;
 pub mod grading;
 pub mod import;
 pub mod merge;
+pub mod opening;
 pub mod outputs;
 pub mod outset;
 pub mod overwrite;

@@ -142,6 +142,12 @@ pub const WHY: Command = command(
     "why",
     "Why this number? From what was typed to what it contributes",
 );
+pub const OPEN_LINK: Command = command(
+    "open-link",
+    "P",
+    "open",
+    "Open the item's link or attached file",
+);
 pub const PRIORS: Command = command("priors", "p", "priors", "Edit the priors");
 pub const EDIT_CASE: Command = command(
     "edit-case",

@@ -5,11 +5,13 @@
 
 mod digest;
 mod folder;
+mod hazard;
 mod imported;
 
 use rayon::prelude::*;
 
 pub use self::folder::CaseFolder;
+pub use self::hazard::Hazard;
 pub use self::imported::find_files;
 use crate::case::{Attachment, Case, ItemId};
 

@@ -34,6 +34,7 @@ mod naming;
 pub mod observing;
 pub mod panel;
 pub mod pasting;
+pub mod provenance;
 pub mod readings;
 pub mod remarks;
 pub mod resuming;

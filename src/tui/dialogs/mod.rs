@@ -11,6 +11,7 @@ mod form_draft;
 mod form_keys;
 mod handles;
 pub mod line;
+mod menu;
 mod merging;
 mod page;
 pub mod path;
@@ -28,6 +29,7 @@ pub use handles::{
     ChoiceField, FieldId, Fields, Handle, OptionalField, ParsedField, ProbField, TextField,
     YesNoField,
 };
+pub use menu::menu;
 pub use merging::Merging;
 pub use page::Page;
 pub use question::{Question, action};

@@ -1,5 +1,7 @@
 //! The selected item, or the prior, in words.
 
+use std::ops::RangeInclusive;
+
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::text::Span;
@@ -11,7 +13,7 @@ use crate::analysis::rivals::Rivals;
 use crate::analysis::watch::{self, Concern};
 use crate::case::{Field, Item, ItemId};
 use crate::report::words::{self, with_stop};
-use crate::text::{capitalise, clip_between_numbers};
+use crate::text::{capitalise, clip, clip_between_numbers};
 use crate::tui::commands;
 use crate::tui::context::Context;
 use crate::tui::open_case::OpenCase;
@@ -68,7 +70,7 @@ pub fn draw(
     let title = clip_between_numbers(&title, room.max(8));
     painter.section(area, &title);
     let rule = Painter::row(area.inner(Margin::new(1, 0)), 0);
-    painter.right(Painter::beyond(rule, title.width() + 3), [aside]);
+    let free_rule = painter.right(Painter::beyond(rule, title.width() + 3), [aside]);
 
     let [top, mut rest] = split_top(inside, text_rows as u16);
     painter.paragraph(top, &text, Style::new().italic());
@@ -95,8 +97,27 @@ pub fn draw(
         weight_on_one_row(painter, rest, open_case, id);
         rest = Painter::below(rest, 1);
     }
+    if rest.is_empty() {
+        provenance_on_rule(painter, free_rule, &item);
+    }
     for fact in facts(&item) {
         rest = painter.paragraph(rest, &fact, theme.muted());
+    }
+}
+
+/// The first link or file and a count of the others, where the pane has no row left for them.
+fn provenance_on_rule(painter: &mut Painter, rule: Rect, item: &Item) {
+    const WIDTHS: RangeInclusive<usize> = 12..=48;
+    let mut all = item.provenance();
+    let Some(first) = all.next() else { return };
+    let more = match all.count() {
+        0 => String::new(),
+        more => format!(" and {more} more"),
+    };
+    let room = usize::from(rule.width).saturating_sub(more.len() + 4);
+    if room >= *WIDTHS.start() {
+        let words = format!(" {}{more} ", clip(first, room.min(*WIDTHS.end())));
+        painter.right(rule, [Span::styled(words, painter.theme.muted())]);
     }
 }
 
@@ -183,7 +204,7 @@ fn weight_on_one_row(painter: &mut Painter, area: Rect, open_case: &OpenCase, id
     painter.text(left, &ratio, Style::new());
 }
 
-/// The item's short fields in one paragraph, and then a paragraph for each long one.
+/// A paragraph for the item's links and files, one for its short fields, and one for each long one.
 fn facts(item: &Item) -> Vec<String> {
     let labelled = |field: Field| {
         if field == Field::HalfLife && item.is_lasting() {
@@ -208,6 +229,10 @@ fn facts(item: &Item) -> Vec<String> {
     let fields = is_date_cut.then_some(Field::Date).into_iter().chain(short);
     let short: Vec<String> = fields.filter_map(labelled).collect();
     let mut paragraphs = Vec::new();
+    let provenance: Vec<&str> = item.provenance().collect();
+    if !provenance.is_empty() {
+        paragraphs.push(format!("See: {}", provenance.join(" · ")));
+    }
     if !short.is_empty() {
         paragraphs.push(short.join(" · "));
     }

@@ -9,8 +9,8 @@ use crate::Result;
 use crate::casework::undo::Direction;
 use crate::tui::actions::{
     assumption, briefing, case, cluster, comparing, concluding, copying, draft, explaining, files,
-    grading, hypotheses, import, item, kind, merging, milestones, readings, reviewing, split,
-    undoing, what_if,
+    grading, hypotheses, import, item, kind, merging, milestones, provenance, readings, reviewing,
+    split, undoing, what_if,
 };
 use crate::tui::commands::Job::{
     self, Entering, Framing, Looking, Moving, Questioning, Running, Sharing,
@@ -75,6 +75,7 @@ pub const PAGING: &[SharedCommand] = &[
 #[rustfmt::skip]
 pub const WORKING: &[SharedCommand] = &[
     shared(Entering, END_FACT, In(Items), Act(item::end_fact)),
+    shared(Questioning, commands::OPEN_LINK, In(Items), Act(provenance::open)),
     shared(Entering, commands::ADD, In(AtWork), Act(item::add)),
     shared(Entering, commands::EDIT, In(Items), Act(item::edit)),
     shared(Entering, RETRACT, In(Items), Act(item::retract)),
@@ -161,6 +162,11 @@ pub fn footer_label(command: Command, context: &Context) -> Option<&'static str>
             let (scene, id) = selected?;
             let ending = scene.case().end_fact(id, scene.as_of());
             ending.is_ok().then_some(command.footer)
+        }
+        commands::OPEN_LINK => {
+            let (scene, id) = selected?;
+            let mut provenance = scene.case().get(id)?.provenance();
+            provenance.next().and(Some(command.footer))
         }
         RETRACT
             if context
