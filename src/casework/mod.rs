@@ -8,6 +8,7 @@ pub mod caseload;
 pub mod certainty;
 pub mod classroom;
 pub mod concluding;
+pub mod copying;
 pub mod disclosure;
 pub mod drafts;
 pub mod framing;

@@ -9,7 +9,7 @@ const JOBS: [(&str, &[&str]); 8] = [
     (
         "Log evidence",
         &[
-            "add", "revise", "retract", "restore", "observe", "end", "undo", "redo",
+            "add", "revise", "copy", "retract", "restore", "observe", "end", "undo", "redo",
         ],
     ),
     (

@@ -11,6 +11,7 @@ mod ceiling_flag;
 mod cluster;
 mod conclusion_flags;
 mod context;
+mod copy;
 mod counts_flags;
 mod deadline_flags;
 mod diff;
@@ -139,6 +140,8 @@ commands! {
     Export(report::Export),
     /// Change an item
     Revise(revise::Revise),
+    /// Copy an item to another case, without its likelihoods
+    Copy(copy::CopyItem),
     /// Say that a lasting fact has stopped being so
     End(end::End),
     /// Take items out of the estimate, keeping them on record

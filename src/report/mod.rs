@@ -10,6 +10,7 @@ pub mod chart;
 pub mod clock;
 pub mod conclusion;
 pub mod contest;
+pub mod copying;
 pub mod desk;
 pub mod diff;
 pub mod drafts;

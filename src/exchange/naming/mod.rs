@@ -12,6 +12,7 @@ use indexmap::{IndexMap, IndexSet};
 
 pub use self::aliases::Aliases;
 pub use self::mentions::{Mentions, words};
+pub use self::parts::distinctive;
 use crate::case::{Frame, Item, Name};
 
 pub const WITHHELD_SOURCE: &str = "Withheld source";
