@@ -1,5 +1,6 @@
 //! Copying an item, the headline or the head hash. What is copied takes its marking with it.
 
+use super::sending;
 use crate::Result;
 use crate::case::{Item, ItemId, long_date};
 use crate::inference::Model;
@@ -24,6 +25,10 @@ pub fn choose(context: &Context) -> Result<Effect> {
     if let Some(hash) = open_case.journal.history().last().hash {
         let copy = copy("the head hash".to_owned(), hash.to_string());
         question = question.answer('t', "the trail's head hash", copy);
+    }
+    if let Some(id) = context.focus.item {
+        let label = format!("the item {id}, to another case instead");
+        question = question.answer('c', label, action(sending::choose_case));
     }
     Ok(Effect::Ask(question))
 }

@@ -41,6 +41,7 @@ pub mod resuming;
 pub mod reviewing;
 pub mod row;
 pub mod saving;
+pub mod sending;
 pub mod source;
 pub mod split;
 pub mod start;

@@ -10,7 +10,7 @@ use crate::casework::undo::Direction;
 use crate::tui::actions::{
     assumption, briefing, case, cluster, comparing, concluding, copying, draft, explaining, files,
     grading, hypotheses, import, item, kind, merging, milestones, provenance, readings, reviewing,
-    split, undoing, what_if,
+    sending, split, undoing, what_if,
 };
 use crate::tui::commands::Job::{
     self, Entering, Framing, Looking, Moving, Questioning, Running, Sharing,
@@ -106,6 +106,7 @@ pub const WORKING: &[SharedCommand] = &[
     shared(Sharing, commands::MERGE, In(AtWork), Act(merging::open)),
     shared(Sharing, command("export", "B", "", "Export a spreadsheet, a document, a network or the chart"), In(AtWork), Act(files::export)),
     shared(Sharing, command("copy", "y", "", "Copy the item, the headline or the head hash"), In(AtWork), Act(copying::choose)),
+    shared(Sharing, command("copy-to-case", "", "", "Copy the item to another case, without its likelihoods"), In(Items), Act(sending::choose_case)),
     shared(Questioning, command("diff", "d", "", "What changed since the last briefing?"), In(AtWork), Act(comparing::diff)),
     shared(Sharing, command("mark", "m", "", "Name this moment, as for a briefing"), In(AtWork), Act(milestones::mark)),
     shared(Questioning, commands::GUT, In(AtWork), Act(milestones::gut)),
