@@ -75,11 +75,12 @@ fn run_all(folder: &Folder, commands: &[&str]) {
 
 /// Adds an item with a word that begins with `stem` in every field that takes words.
 fn plant(folder: &Folder, stem: &str, marking: &str) {
+    folder.write(&format!("{stem}file.txt"), stem);
     folder.ok(&format!(
         "add n.case '{stem}text' --likelihood Attack=90 --otherwise 20 --date 2026-03-20 \
          --source {stem}source --cluster {stem}cluster --rests-on {stem}assumption \
          --rationale {stem}rationale --notes {stem}notes --reason {stem}reason \
-         --wording {stem}phrase \
+         --wording {stem}phrase --link https://example.org/{stem}link --attach {stem}file.txt \
          --readings '{stem}sensor yes, hit 90%, false alarm 10%' --classification '{marking}'"
     ));
 }
@@ -119,7 +120,8 @@ fn planted() -> Folder {
             "retract n.case E6 --reason zuluretraction",
             "retract n.case E9",
             "revise n.case E7 --text 'Fuel is moving' --classification U --source Radar \
-             --cluster '' --rests-on '' --rationale '' --notes '' --readings '' --wording ''",
+             --cluster '' --rests-on '' --rationale '' --notes '' --readings '' --wording '' \
+             --link '' --attach ''",
             "source n.case zulusource --grade B --alias zulualias --reason zulugrading",
             "source n.case goneretractedsource --grade C",
             "source n.case Heron --grade B --alias 'a source with direct access'",

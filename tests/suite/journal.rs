@@ -279,6 +279,7 @@ fn the_fixtures_have_every_kind_of_record() {
         VAGUE_AND_ANNULLED,
         TAUGHT,
         BURNED_AND_KEPT,
+        LINKED,
     ]
     .concat();
     let words: Vec<&str> = both.split(|c: char| !c.is_alphabetic()).collect();
@@ -358,6 +359,23 @@ fn a_case_opens_with_a_burn_and_its_lifting() {
         &folder.ok("log n.case"),
         &["Heron: burned; retracted E1", "Heron: no longer burned"],
     );
+}
+
+/// A case whose item was added with a link and a file, and then given more of each.
+const LINKED: &str = include_str!("../fixtures/format-2-provenance.case");
+
+#[test]
+fn a_case_opens_with_its_links_and_files() {
+    let folder = Folder::new();
+    folder.write("n.case", LINKED);
+    let links = &folder.json("explain n.case E1")["links"];
+    assert_eq!(
+        [&links[0], &links[1]],
+        ["https://example.org/air", "Cable 12"]
+    );
+    folder.write("apron.txt", "abc");
+    folder.write("scans/runway.txt", "abc");
+    assert_says(&folder.ok("verify n.case"), &["as recorded: 2 of 2"]);
 }
 
 /// A case with a lesson's wording, and an answer that came from a phone with its reason.

@@ -48,6 +48,7 @@ mod panel;
 mod pictures;
 mod planted_weaknesses;
 mod properties;
+mod provenance;
 mod redaction;
 mod reference;
 mod rescue;
