@@ -12,6 +12,7 @@ mod colleagues;
 mod commands;
 mod common;
 mod concluding;
+mod copying;
 mod counts;
 mod csv_exports;
 mod desk;
@@ -42,6 +43,8 @@ mod merge_laws;
 mod merge_screen;
 mod merging;
 mod model_commands;
+#[cfg(unix)]
+mod opening;
 mod outputs;
 mod panel;
 #[cfg(unix)]
