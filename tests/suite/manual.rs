@@ -221,6 +221,7 @@ fn the_other_pages_work_as_written() {
         "docs/base-rates.md",
         "docs/formats.md",
         "docs/framing.md",
+        "docs/provenance.md",
         "docs/tables.md",
     ] {
         assert!(
