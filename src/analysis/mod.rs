@@ -19,6 +19,7 @@ pub mod review;
 pub mod ribbon;
 pub mod rivals;
 pub mod score;
+pub mod source_record;
 pub mod sources;
 pub mod swings;
 pub mod teach;

@@ -59,4 +59,9 @@ impl Prospect {
             then: then.chance(place),
         }
     }
+
+    /// How far it would move, in either direction.
+    pub fn gap(&self) -> f64 {
+        (self.now.p() - self.then.p()).abs()
+    }
 }

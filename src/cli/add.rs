@@ -1,9 +1,9 @@
 use clap::Args;
 
-use super::aftermath;
 use super::context::{Context, Target};
 use super::item_flags::ItemFlags;
 use super::output;
+use super::{aftermath, dossier};
 use crate::Result;
 use crate::analysis::echo;
 use crate::case::{Change, Item, Outcome};
@@ -49,6 +49,13 @@ impl Add {
         output::notes(notes.into_iter().flatten());
         output::notes(aftermath::of_item(model, id));
         output::notes(aftermath::new_assumptions(model.case(), id));
+        let case = model.case();
+        // Reading the other cases takes time, which is spent once for each source.
+        if let Some(name) = &case.item(id)?.source
+            && case.items_from(name).all(|(other, _)| other == id)
+        {
+            dossier::note_what_others_know(context, &self.target.case, case, name);
+        }
         Ok(())
     }
 }

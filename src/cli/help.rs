@@ -34,6 +34,7 @@ const JOBS: [(&str, &[&str]); 8] = [
             "watch",
             "search",
             "sources",
+            "dossier",
             "assumptions",
             "alternative",
             "gut",

@@ -15,6 +15,7 @@ mod copy;
 mod counts_flags;
 mod deadline_flags;
 mod diff;
+mod dossier;
 mod drill;
 mod end;
 mod explain;
@@ -158,6 +159,8 @@ commands! {
     Hypothesis(hypothesis::Hypothesis),
     /// List the sources, and how far each moves the estimate
     Sources(source::Sources),
+    /// Give each source's record across cases: its grades, and how often it was right
+    Dossier(dossier::Record),
     /// Grade a source, doubt it, or retract all that it said
     Source(source::Judge),
     /// Group reports that retell one another, and name their origin

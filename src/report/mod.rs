@@ -13,6 +13,7 @@ pub mod contest;
 pub mod copying;
 pub mod desk;
 pub mod diff;
+pub mod dossier;
 pub mod drafts;
 pub mod drill;
 pub mod explain;

@@ -4,6 +4,7 @@ use deciban::case::{Change, Grade, Name, SourceEdit};
 use deciban::casework::caseload::{Caseload, StillTrusted, still_trusted};
 use deciban::journal::{Journal, Stamp};
 use jiff::ZonedDateTime;
+use serde_json::{Value, json};
 
 use crate::common::*;
 
@@ -97,4 +98,104 @@ fn no_flag_comes_of_a_category_a_closed_case_or_a_copy_of_the_same_case() {
 
     folder.ok("source press.case Heron --retract-all");
     assert_eq!(flag_counts(&folder, &["press.case", "copy.case"]), [0, 0]);
+}
+
+fn record_of(folder: &Folder, source: &str) -> Value {
+    folder.json(&format!("dossier . --source {source}"))["sources"][0].clone()
+}
+
+fn pointed(folder: &Folder, source: &str) -> Value {
+    record_of(folder, source)["appearances"][0]["pointed"].clone()
+}
+
+#[test]
+fn a_record_counts_cases_gives_reports_too_and_needs_five_cases_to_tell() {
+    let cases = ["a.case", "b.case", "c.case", "d.case", "e.case"];
+    let folder = with_heron_in(&cases);
+    report(&folder, "a.case", "heron", [20, 40]);
+    report(&folder, "a.case", "heron", [50, 50]);
+    for case in &cases[..3] {
+        folder.ok(&format!("resolve {case} Attack"));
+    }
+    folder.ok("resolve d.case Peace");
+    folder.write("copies/a.case", folder.read("a.case"));
+    assert_says(
+        &folder.ok("dossier . --source HERON"),
+        &[
+            "Heron is in 5 cases.",
+            "in 3 of 4 cases (3 of 5 reports): too few to tell.",
+            "pointed away from the truth",
+            "copies/a.case is an older copy",
+        ],
+    );
+
+    folder.ok("resolve e.case --annul");
+    assert_eq!(record_of(&folder, "Heron")["record"]["too_few"], true);
+    folder.ok("resolve e.case Attack");
+    assert_eq!(
+        record_of(&folder, "Heron")["record"],
+        json!({
+            "cases": {"toward": 4, "away": 1, "neither": 0},
+            "reports": {"toward": 4, "away": 2, "neither": 1},
+            "too_few": false,
+        })
+    );
+}
+
+#[test]
+fn no_grade_burn_or_afterthought_changes_which_way_a_source_pointed() {
+    let folder = with_heron_in(&["a.case"]);
+    folder.ok("source a.case Heron --grade E --retract-all");
+    folder.ok("resolve a.case Peace");
+    folder.ok("revise a.case E1 --likelihood Attack=1% --otherwise 90%");
+    report(&folder, "a.case", "Heron", [1, 99]);
+    let heron = record_of(&folder, "Heron");
+    assert_eq!(heron["burned"], true);
+    assert_eq!(heron["appearances"][0]["pointed"], "away");
+    assert_eq!(
+        heron["record"]["reports"],
+        json!({"toward": 0, "away": 1, "neither": 0})
+    );
+}
+
+#[test]
+fn a_story_counts_once_and_indicators_blanks_and_categories_not_at_all() {
+    let folder = with_heron_in(&["a.case"]);
+    report(&folder, "a.case", "Press", [80, 10]);
+    folder.ok("cluster a.case Convoy E1 E2 --origin Owl");
+    folder.ok("source a.case Press --category");
+    folder.ok("add a.case Blank --source Wren --date 2026-03-02");
+    folder.ok(
+        "add a.case Awaited --source Wren --likelihood Attack=90% --otherwise 10% --outcome pending",
+    );
+    folder.ok("resolve a.case Attack");
+    assert_eq!(record_of(&folder, "Owl")["record"]["reports"]["toward"], 1);
+    assert_eq!(pointed(&folder, "Press"), Value::Null);
+    assert_eq!(pointed(&folder, "Wren"), Value::Null);
+}
+
+#[test]
+fn among_three_hypotheses_a_report_points_toward_the_truth_if_it_raises_it() {
+    let folder = Folder::new();
+    folder.ok("new a.case --question Q --hypothesis A=10% --hypothesis B=10% --hypothesis C=80%");
+    // Both give the truth 50%. On the priors, the rest explain the first at 19% and the second at 81%.
+    for (source, [b, c]) in [("Up", [90, 10]), ("Down", [10, 90])] {
+        folder.ok(&format!(
+            "add a.case {source} --source {source} --likelihood A=50% --likelihood B={b}% \
+             --likelihood C={c}%"
+        ));
+    }
+    folder.ok("resolve a.case A");
+    assert_eq!(pointed(&folder, "Up"), "toward");
+    assert_eq!(pointed(&folder, "Down"), "away");
+}
+
+#[test]
+fn in_a_changing_question_only_the_last_half_life_tests_a_source() {
+    let folder = with_heron_in(&["a.case"]);
+    folder.ok("set a.case --half-life 30");
+    folder.ok("resolve a.case Peace --date 2026-04-01");
+    assert_eq!(pointed(&folder, "Heron"), "away");
+    folder.ok("resolve a.case Peace --date 2026-04-02");
+    assert_eq!(pointed(&folder, "Heron"), Value::Null);
 }

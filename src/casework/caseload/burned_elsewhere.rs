@@ -85,27 +85,25 @@ fn in_case(loaded: &LoadedCase, burns: &Burns) -> Vec<StillTrusted> {
             items,
         });
     }
-    let gap = |it: &StillTrusted| (it.prospect.now.p() - it.prospect.then.p()).abs();
-    found.sort_by(|a, b| gap(b).total_cmp(&gap(a)));
+    found.sort_by(|a, b| b.prospect.gap().total_cmp(&a.prospect.gap()));
     found
 }
 
 /// Whether a case has yet to answer the news that a source was first burned at `since`. Later burns
 /// are that same news spreading, and call for no second answer.
-pub fn awaits_a_ruling(
-    case: &Case,
-    name: &Name,
-    graded: Option<Timestamp>,
-    since: Timestamp,
-) -> bool {
+fn awaits_a_ruling(case: &Case, name: &Name, graded: Option<Timestamp>, since: Timestamp) -> bool {
     let source = case.frame().source(name);
-    let is_answered = match source.ruling {
-        Some(Ruling::Burned) => true,
-        Some(Ruling::Kept(time)) if time >= since => true,
-        _ => graded.is_some_and(|time| time > since),
-    };
+    let is_answered = is_ruled_on(source, since) || graded.is_some_and(|time| time > since);
     let counts_for_nothing = source.stated_trust(&case.frame().grades) == Some(0.0);
     !(is_answered || counts_for_nothing || source.category)
+}
+
+/// Whether a source is burned, or has been kept since a burn elsewhere.
+pub fn is_ruled_on(source: &Source, since: Timestamp) -> bool {
+    source.ruling.is_some_and(|ruling| match ruling {
+        Ruling::Burned => true,
+        Ruling::Kept(time) => time >= since,
+    })
 }
 
 /// Each source that a record in force changed, with what it was and what it became.
@@ -143,6 +141,12 @@ pub fn burn_records(history: &History) -> HashMap<&Name, &Entry> {
         }
     }
     records
+}
+
+/// The reason that was given for burning a source. It is blank if there was none.
+pub fn reason_for_burn<'a>(history: &'a History, name: &Name) -> &'a str {
+    let records = burn_records(history);
+    records.get(name).map_or("", |&entry| &entry.reason)
 }
 
 /// When someone last set each source's grade or trust. An import is nobody's second thought.

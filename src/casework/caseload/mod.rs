@@ -5,9 +5,11 @@ mod attention;
 mod burned_elsewhere;
 mod copies;
 mod desk;
+mod dossiers;
 mod folders;
 mod glance;
 mod recent;
+mod tag;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -16,11 +18,14 @@ use jiff::civil::Date;
 use rayon::prelude::*;
 
 pub use self::attention::{Attention, Matter, Urgency};
-pub use self::burned_elsewhere::{StillTrusted, still_trusted};
+pub use self::burned_elsewhere::{StillTrusted, reason_for_burn, still_trusted};
+pub use self::copies::lineage_of;
 pub use self::desk::{Content, Desk, DeskEntry};
+pub use self::dossiers::{Appearance, Dossier, Dossiers, Stage};
 pub use self::folders::case_files;
 pub use self::glance::{CURVE_POINTS, Glance, SinceOpened};
 pub use self::recent::{Opening, Openings, Recent};
+pub use self::tag::CaseTag;
 use super::disclosure::Covers;
 use crate::inference::Model;
 use crate::journal::{Hash, History, Journal, Stamp};
@@ -76,7 +81,7 @@ impl LoadedCase {
 
     /// What every copy of this case shares: the hash of its first record.
     pub fn lineage(&self) -> Option<Hash> {
-        self.history().entries().first()?.hash
+        lineage_of(self.history())
     }
 }
 
