@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
@@ -130,6 +131,12 @@ impl Change {
             changes.extend(case.retellings_of(name).map(|(id, _)| Self::Retract(id)));
         }
         Self::all(changes)
+    }
+
+    /// Stands by a source's grade against the burns made so far, this case's own included.
+    pub fn keep_source(name: &Name, now: Timestamp) -> Self {
+        let kept = SourceEdit::Ruling(Some(Ruling::Kept(now)));
+        Self::Source(name.clone(), vec![kept])
     }
 
     /// Puts items in a cluster, and sets its overlap if one is given.

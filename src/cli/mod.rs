@@ -50,6 +50,7 @@ mod set;
 mod sheet_flags;
 mod show;
 mod source;
+mod spreading;
 mod test_flags;
 mod undo;
 mod verify;

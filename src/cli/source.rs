@@ -2,14 +2,16 @@ use clap::Args;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::context::{Context, Subject, Target};
-use super::output;
+use super::context::{Context, Subject, Target, require_case_file};
+use super::spreading::{Spread, SpreadFlags};
+use super::{dossier, output};
 use crate::analysis::sources::Influence;
 use crate::analysis::subject;
 use crate::case::entry::{optional, yes_or_no};
 use crate::case::{
     Burn, Case, Chance, Change, Grade, Item, ItemId, Name, Prob, Ruling, SourceEdit, points,
 };
+use crate::casework::caseload::{Burning, reason_for_burn};
 use crate::inference::Model;
 use crate::report::{Heading, Table, sources};
 use crate::text::{list, quote};
@@ -53,7 +55,7 @@ impl Sources {
                     .unwrap_or_default(),
                 standing.items.len().to_string(),
                 points(source.pull(model.posterior(), k)),
-                sources::worth_so_far(standing),
+                sources::worth_or_burned(model, standing),
             ]
         };
         let pull = Heading::right(format!("Moves {} by", model.short_name(k)));
@@ -84,6 +86,7 @@ pub fn json(model: &Model, source: &Influence) -> Value {
         "alias": model.case().frame().source(&standing.name).alias,
         "grade": source.grade,
         "category": standing.is_category,
+        "burned": model.case().frame().source(&standing.name).is_burned(),
         "trust": standing.trust.sound,
         "trust_now": standing.revised_trust,
         "pushes": standing.trust.pushes.map(|pushed| model.name(pushed)),
@@ -119,12 +122,14 @@ pub struct Judge {
     /// "" takes that back
     #[arg(long, value_name = "WORDS")]
     alias: Option<String>,
-    /// Retract every item that it reported
+    /// Burn it: retract every item that it reported, and list the other cases that lean on it
     #[arg(long)]
     retract_all: bool,
     /// Also retract what others retold from it, in the clusters whose origin it is
     #[arg(long, requires = "retract_all")]
     with_retellings: bool,
+    #[command(flatten)]
+    spread: SpreadFlags,
     /// Stand by its grade, though another case has burned it. In the case that burned it, this
     /// lifts the burn, and restores no item
     #[arg(long, conflicts_with = "retract_all")]
@@ -134,11 +139,67 @@ pub struct Judge {
 impl Judge {
     pub fn run(self, context: &mut Context) -> Result<()> {
         let name = Name::parse(&self.name)?;
+        let is_main = self.target.alternative.is_none();
+        if self.retract_all && is_main {
+            return self.burn_in_case(context, &name);
+        }
+        let mut judged = None;
         self.target.change_and_note(
             context,
             |case, context| self.change(case, &name, context.stamp().time),
-            |model| self.notes(model, &name),
-        )
+            |model| {
+                judged = Some(model.case().clone());
+                self.notes(model, &name)
+            },
+        )?;
+        if let Some(case) = judged.filter(|_| is_main) {
+            dossier::note_what_others_know(context, &self.target.case, &case, &name);
+        }
+        Ok(())
+    }
+
+    /// The other cases are looked at only once this one has the burn.
+    fn burn_in_case(&self, context: &mut Context, name: &Name) -> Result<()> {
+        let Target {
+            case: path, reason, ..
+        } = &self.target;
+        let others = self.spread.paths(context)?;
+        require_case_file(path)?;
+        let mut journal = context.open(path)?;
+        let stamp = context.stamp();
+        let committed = journal.commit(&stamp, reason, |history| {
+            Ok(self.change(history.case(), name, stamp.time)?.into())
+        });
+        output::notes(journal.take_notices());
+        let model = committed?;
+
+        let history = journal.history();
+        let case = history.case();
+        let reason = match reason.trim() {
+            "" => reason_for_burn(history, name),
+            given => given,
+        };
+        let burning = Burning::new(name, self.burn(), &self.edits(case)?, reason);
+        let mut notes = left_standing(case, name);
+        let mut spread = Spread::default();
+        if case.frame().source(name).category {
+            notes.push(format!(
+                "{name} names many outlets, so its burn bears on no other case"
+            ));
+        } else {
+            spread = self.spread.spread(context, &burning, path, &others);
+        }
+        context.acknowledge(history, model.as_ref(), spread.json())?;
+        output::notes(notes);
+        spread.report(context)
+    }
+
+    fn burn(&self) -> Burn {
+        match (self.retract_all, self.with_retellings) {
+            (false, _) => Burn::Nothing,
+            (true, false) => Burn::Reports,
+            (true, true) => Burn::WithRetellings,
+        }
     }
 
     fn edits(&self, case: &Case) -> Result<Vec<SourceEdit>> {
@@ -171,14 +232,14 @@ impl Judge {
     }
 
     fn change(&self, case: &Case, name: &Name, now: Timestamp) -> Result<Change> {
-        let burn = match (self.retract_all, self.with_retellings) {
-            (false, _) => Burn::Nothing,
-            (true, false) => Burn::Reports,
-            (true, true) => Burn::WithRetellings,
-        };
+        let burn = self.burn();
         let mut edits = self.edits(case)?;
         if self.keep {
             edits.push(SourceEdit::Ruling(Some(Ruling::Kept(now))));
+        }
+        // A burn that was only listed the first time is carried to the other cases the second.
+        if self.spread.everywhere && case.frame().source(name).is_burned() {
+            return Ok(Change::judge_source(case, name, edits, burn));
         }
         let has_reports = case.items_from(name).next().is_some();
         let retold = ids(case.retellings_of(name));

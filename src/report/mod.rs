@@ -34,6 +34,7 @@ pub mod review;
 pub mod room;
 pub mod search;
 pub mod sources;
+pub mod spreading;
 mod table;
 pub mod teach;
 pub mod template;

@@ -16,7 +16,20 @@ pub fn worth(trust: Trust) -> String {
     }
 }
 
-/// The same, and whether the source has reached it.
+/// As [`worth_so_far`], unless the source is burned and has said nothing since.
+pub fn worth_or_burned(model: &Model, source: &SourceStanding) -> String {
+    let is_silent = source.items.is_empty() && source.retellings.is_empty();
+    match (
+        model.case().frame().source(&source.name).is_burned(),
+        is_silent,
+    ) {
+        (true, true) => "burned".to_owned(),
+        (true, false) => format!("burned, yet {}", worth_so_far(source)),
+        (false, _) => worth_so_far(source),
+    }
+}
+
+/// As [`worth`], and whether the source has reached it.
 pub fn worth_so_far(source: &SourceStanding) -> String {
     let worth = worth(source.trust);
 

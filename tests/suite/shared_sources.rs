@@ -199,3 +199,85 @@ fn in_a_changing_question_only_the_last_half_life_tests_a_source() {
     folder.ok("resolve a.case Peace --date 2026-04-02");
     assert_eq!(pointed(&folder, "Heron"), Value::Null);
 }
+
+/// Puts cases on the list of recent ones, the last at its head.
+fn open_each(folder: &Folder, cases: &[&str]) {
+    for case in cases {
+        Driver::file(&folder.path(case));
+    }
+}
+
+#[test]
+fn a_burn_lists_the_other_cases_and_changes_them_only_when_told_to() {
+    let cases = ["a.case", "b.case", "closed.case"];
+    let folder = with_heron_in(&cases);
+    folder.ok("set a.case --classification SECRET");
+    folder.ok("source a.case Heron --alias 'a fisherman'");
+    folder.ok("resolve closed.case Attack");
+    open_each(&folder, &cases);
+    let [b, closed] = ["b.case", "closed.case"].map(|case| folder.read(case));
+    assert_says(
+        &folder.ok("source a.case heron --retract-all --reason 'He made it up'"),
+        &[
+            "b.case: Attack 50.0% → 10.0%, without 1 item",
+            "closed.case: left as it is, since the case is closed",
+            "--everywhere",
+        ],
+    );
+    assert_eq!(folder.read("b.case"), b);
+
+    let done = folder.json("source a.case heron --retract-all --everywhere");
+    assert_eq!(done["changed"], false);
+    assert_eq!(done["elsewhere"][0]["record"], 3);
+    assert_near(folder.first("b.case"), 0.1);
+    assert_says(
+        &folder.ok("log b.case"),
+        &["Heron: burned; retracted E1", "He made it up"],
+    );
+    for secret in ["a.case", "SECRET", "fisherman"] {
+        assert!(!folder.read("b.case").contains(secret), "{secret}");
+    }
+    assert_eq!(folder.read("closed.case"), closed);
+
+    folder.ok("source a.case Heron --retract-all --everywhere --closed-too");
+    assert_near(folder.first("closed.case"), 0.1);
+    folder.ok("undo b.case");
+    assert_near(folder.first("b.case"), 0.5);
+}
+
+#[test]
+fn a_missing_damaged_or_locked_case_is_named_and_holds_up_no_other() {
+    let cases = ["a.case", "gone.case", "bad.case", "locked.case", "z.case"];
+    let folder = with_heron_in(&cases);
+    open_each(&folder, &cases);
+    std::fs::remove_file(folder.path("gone.case")).unwrap();
+    folder.write("bad.case", folder.read("bad.case").replace("Seen", "Been"));
+    let locked = std::fs::File::open(folder.path("locked.case")).unwrap();
+    locked.lock().unwrap();
+    assert_says(
+        &folder.refused("source a.case Heron --retract-all --everywhere"),
+        &["did not reach", "gone.case", "bad.case", "locked.case"],
+    );
+    assert_near(folder.first("a.case"), 0.1);
+    assert_near(folder.first("z.case"), 0.1);
+}
+
+#[test]
+fn adding_a_known_source_offers_its_grade_or_tells_of_its_burn() {
+    let folder = with_heron_in(&["a.case"]);
+    folder.ok("source a.case Heron --grade B");
+    folder.ok("source a.case Owl --grade A --retract-all");
+    open_each(&folder, &["a.case"]);
+    start(&folder, "b.case");
+    assert_says(
+        &report(&folder, "b.case", "Heron", [90, 10]),
+        &["Heron is graded B in a.case", "--grade B"],
+    );
+    assert_eq!(
+        folder.json("sources b.case")["sources"][0]["grade"],
+        Value::Null
+    );
+    let said = report(&folder, "b.case", "Owl", [90, 10]);
+    assert_says(&said, &["warning: Owl is burned in a.case"]);
+    assert!(!said.contains("--grade"), "{said}");
+}
