@@ -1,5 +1,7 @@
 //! What a view or an action may read. It can change none of it.
 
+use std::rc::Rc;
+
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
 
@@ -8,7 +10,7 @@ use crate::case::{DateReader, Item, ItemId};
 use crate::journal::{Stamp, Today};
 use crate::settings::Settings;
 use crate::tui::commands::{Command, Hints};
-use crate::tui::open_case::OpenCase;
+use crate::tui::open_case::{Elsewhere, OpenCase};
 use crate::{Error, Result, refuse};
 
 /// What the open view has selected.
@@ -38,6 +40,8 @@ pub struct Emphasis {
     pub weighs_item: bool,
     /// The review's findings, which then need no count.
     pub lists_findings: bool,
+    /// A class may be watching, so nothing of other cases is shown.
+    pub is_projected: bool,
 }
 
 pub struct Context<'a> {
@@ -52,6 +56,13 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     pub fn open_case(&self) -> Result<&'a OpenCase> {
         self.open_case.ok_or_else(no_case)
+    }
+
+    /// What other cases know of the sources. `None` wherever a class may see the screen.
+    pub fn elsewhere(&self) -> Option<Rc<Elsewhere>> {
+        let open_case = self.open_case?;
+        let has_class = open_case.file.read_only || open_case.room.is_some();
+        (!has_class && !self.emphasis.is_projected).then(|| open_case.elsewhere.clone())
     }
 
     /// What to press for a command, for use in a sentence.

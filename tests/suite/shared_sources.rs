@@ -281,3 +281,41 @@ fn adding_a_known_source_offers_its_grade_or_tells_of_its_burn() {
     assert_says(&said, &["warning: Owl is burned in a.case"]);
     assert!(!said.contains("--grade"), "{said}");
 }
+
+/// `a.case` has graded Heron B and burned Owl, and `b.case` is open and empty.
+fn beside_a_graded_case() -> (Folder, Driver) {
+    let folder = with_heron_in(&["a.case"]);
+    folder.ok("source a.case Heron --grade B --alias 'a fisherman'");
+    report(&folder, "a.case", "Owl", [60, 30]);
+    folder.ok("source a.case Owl --retract-all");
+    open_each(&folder, &["a.case"]);
+    start(&folder, "b.case");
+    let driver = Driver::file(&folder.path("b.case"));
+    (folder, driver)
+}
+
+const TO_SOURCE: &str = "aTanks<Enter>80<Enter>40<Ctrl-O>source<Enter>";
+
+#[test]
+fn the_item_form_completes_a_known_source_and_grades_it_only_if_asked() {
+    let (folder, mut driver) = beside_a_graded_case();
+    assert_says(
+        &driver.press("aAir<Enter>80<Enter>40<Enter>"),
+        &["added E1"],
+    );
+    assert_says(
+        &driver.press(&format!("{TO_SOURCE}he<Tab><Enter>")),
+        &["Heron is graded B in a.case", "Grade it B here too?"],
+    );
+    driver.press("<Enter>");
+    let grade = || folder.json("sources b.case")["sources"][0]["grade"].clone();
+    assert_eq!(grade(), Value::Null);
+
+    driver.press(&format!("{TO_SOURCE}he<Tab><Enter>y<Enter>"));
+    assert_eq!(grade(), "B");
+    assert_eq!(folder.read("b.case").lines().count(), 4);
+    assert!(!folder.read("b.case").contains("fisherman"));
+
+    let screen = driver.press(&format!("{TO_SOURCE}owl"));
+    assert_says(&screen, &["Owl is burned in a.case"]);
+}

@@ -1,18 +1,21 @@
 //! The item form's fields beyond its text and numbers. Each is hidden where it could not matter.
 
-use std::path::Path;
-
 use super::attaching::{self, Attacher};
+use super::known_source::GradeOffer;
 use crate::Result;
-use crate::case::{Case, Chance, DateReader, Days, Field, Item, Outcome, Prob, When, long_date};
+use crate::case::{
+    Case, Chance, Change, DateReader, Days, Field, Item, Outcome, Prob, When, long_date,
+};
 use crate::report::words;
 use crate::text::{count, list};
+use crate::tui::context::Context;
 use crate::tui::dialogs::{Answers, Fields, FormField, TextField, YesNoField};
 use crate::tui::open_case::Scene;
 
 pub struct Details {
     fields: Vec<(Field, TextField)>,
     lasting: Option<YesNoField>,
+    offer: Option<GradeOffer>,
     dates: DateReader,
     attacher: Attacher,
 }
@@ -55,18 +58,13 @@ fn form_field(field: Field, item: &Item, is_new: bool) -> FormField {
 
 impl Details {
     /// Appends the fields to a form's.
-    pub fn add(
-        fields: &mut Fields,
-        item: &Item,
-        is_new: bool,
-        dates: DateReader,
-        case_file: &Path,
-    ) -> Self {
+    pub fn add(fields: &mut Fields, item: &Item, is_new: bool, context: &Context) -> Result<Self> {
         let mut details = Self {
             fields: Vec::new(),
             lasting: None,
-            dates,
-            attacher: Attacher::new(case_file),
+            offer: None,
+            dates: context.date_reader()?,
+            attacher: Attacher::new(context.open_case()?.home()),
         };
         let asks_deadline = is_new && item.outcome == Outcome::Pending;
         if asks_deadline {
@@ -82,6 +80,9 @@ impl Details {
             }
             let handle = fields.text(form_field(field, item, is_new));
             details.fields.push((field, handle));
+            if field == Field::Source {
+                details.offer = Some(GradeOffer::add(fields, handle, context.elsewhere()));
+            }
             if field == Field::Grade {
                 let prompt =
                     "Does it stay so (\"the army is at the border\"), and not just happen once?";
@@ -91,7 +92,7 @@ impl Details {
                 details.fields.push((Field::Until, until));
             }
         }
-        details
+        Ok(details)
     }
 
     /// Reads the fields into an item, which starts as the form first showed it.
@@ -160,6 +161,12 @@ impl Details {
                 }
             }
         }
+    }
+
+    /// The grade from another case that the user has accepted for the item's source.
+    pub fn grading(&self, answers: &mut Answers, case: &Case, item: &Item) -> Option<Change> {
+        let offer = self.offer.as_ref()?;
+        offer.read(answers, case, item.source.as_ref())
     }
 
     pub fn is_changed(&self, answers: &Answers, field: Field) -> bool {

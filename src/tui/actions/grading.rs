@@ -1,5 +1,6 @@
 //! The form that asks how reliable an item's source is, and how credible the report.
 
+use super::known_source;
 use super::source::with_ghost;
 use crate::Result;
 use crate::case::{Grade, ItemId};
@@ -86,6 +87,7 @@ pub fn open(context: &Context, id: ItemId) -> Result<Effect> {
     let credibility = fields.probability(field, old.credibility.as_ref(), words);
     let reason = fields.text(FormField::reason().skippable());
 
+    let elsewhere = context.elsewhere();
     let title = "How reliable is the source, and how credible is this report?";
     let mut form = Form::about(Topic::Grading(id), title, fields, move |answers| {
         if source.is_none() {
@@ -97,6 +99,10 @@ pub fn open(context: &Context, id: ItemId) -> Result<Effect> {
             digit: answers.get(&digit).flatten(),
             credibility: answers.get(&credibility),
         };
+        if let Some(name) = &source {
+            let others = elsewhere.as_ref().and_then(|it| it.get());
+            known_source::remark(answers, others.as_deref(), scene.case(), name);
+        }
         if lettered > 0 {
             let reports = count(lettered, "other report");
             let remark = format!("It also has a letter on {reports}, and that counts too.");

@@ -8,7 +8,7 @@ use super::details::Details;
 use super::diagnostic::TestFields;
 use super::hypotheses;
 use super::row::{self, LikelihoodRow, RatioRow, knowing, ratio_prompt};
-use super::zero::save_item;
+use super::zero::{save_item, save_item_with};
 use crate::analysis::watch::{self, Concern};
 use crate::case::entry::{self, Slot};
 use crate::case::{
@@ -99,9 +99,7 @@ impl ItemForm {
         let ratios = RatioRow::add(&mut fields, &scene, assessment);
         let test = TestFields::add(&mut fields, &scene, about, old.outcome);
         let reason = id.map(|_| fields.text(FormField::reason()));
-        let dates = context.date_reader()?;
-        let home = context.open_case()?.home();
-        let details = Details::add(&mut fields, &old, id.is_none(), dates, home);
+        let details = Details::add(&mut fields, &old, id.is_none(), context)?;
 
         let switches = [
             ('t', "H and ¬H", ONE_AND_REST),
@@ -150,6 +148,7 @@ impl ItemForm {
             self.test.hide(answers);
         }
         self.details.read(answers, scene, &mut item);
+        let grading = self.details.grading(answers, scene.case(), &item);
 
         if answers.layout != FULL_ROW {
             self.row.hide(answers);
@@ -177,10 +176,11 @@ impl ItemForm {
             .reason
             .map(|field| answers.get(&field))
             .unwrap_or_default();
-        save_item(
+        save_item_with(
             scene.case(),
             self.id.map(|id| (id, &self.old)),
             item,
+            grading,
             &reason,
             |_| Ok(Effect::Nothing),
         )

@@ -27,6 +27,7 @@ pub mod hypotheses;
 pub mod import;
 pub mod item;
 pub mod kind;
+mod known_source;
 mod label;
 pub mod merging;
 pub mod milestones;

@@ -1,7 +1,8 @@
 //! The form that marks an indicator seen or absent.
 
 use super::details;
-use super::zero::save_item;
+use super::known_source::GradeOffer;
+use super::zero::save_item_with;
 use crate::case::{Field, ItemId, Outcome};
 use crate::casework::drafts::Topic;
 use crate::tui::context::Context;
@@ -38,6 +39,7 @@ pub fn open(
     let mut fields = Fields::default();
     let field = FormField::new("Source", format!("{who} May be left blank."));
     let source = fields.text(field.holding(Field::Source.get(&old)));
+    let offer = GradeOffer::add(&mut fields, source, context.elsewhere());
     let prompt = format!("{when} Enter for today, or like 14 Mar 2026 or yesterday.");
     let date = fields.text(FormField::new("Date", prompt));
     let reason = fields.text(FormField::reason().holding(reason).optional());
@@ -54,7 +56,15 @@ pub fn open(
             answers.note(handle, details::note(field, &item, &scene));
             details::complete(answers, handle, field, case);
         }
-        save_item(case, Some((id, &old)), item, &answers.get(&reason), next)
+        let grading = offer.read(answers, case, item.source.as_ref());
+        save_item_with(
+            case,
+            Some((id, &old)),
+            item,
+            grading,
+            &answers.get(&reason),
+            next,
+        )
     });
     Ok(form.into())
 }

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use crate::case::{Burn, Chance, Change, Grade, GradeValues, ItemId, Name};
+use super::known_source;
+use crate::case::{Burn, Chance, Change, Grade, GradeValues, ItemId, Name, Source};
 use crate::casework::drafts::Topic;
 use crate::inference::Trust;
 use crate::report::sources;
@@ -98,11 +99,22 @@ pub fn grade(context: &Context, name: Name) -> Result<Effect> {
     let field = FormField::new("Alias", prompt).holding(old.alias.as_deref().unwrap_or(""));
     let alias = fields.blank_or(field.skippable(), Name::parse);
     let reason = fields.text(FormField::reason().skippable());
+    let elsewhere = context.elsewhere();
     let mut form = Form::about(Topic::Source(name.clone()), title, fields, move |answers| {
         let mut new = old.clone();
         new.grade = answers.get(&grade);
         answers.note(&grade, new.grade.map(Grade::meaning).unwrap_or_default());
         new.trust = answers.get(&trust);
+        let others = elsewhere.as_ref().and_then(|it| it.get());
+        if let Some(offer) = known_source::remark(answers, others.as_deref(), scene.case(), &name) {
+            let Source {
+                grade: letter,
+                trust: chance,
+                ..
+            } = offer.grading;
+            known_source::suggest(answers, &grade, letter.map(|it| it.to_string()));
+            known_source::suggest(answers, &trust, chance.map(|it| it.portable()));
+        }
         new.category = answers.get(&category);
         new.alias = answers.get(&alias);
         let story = answers.get(&pushes).flatten();

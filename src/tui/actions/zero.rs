@@ -15,12 +15,25 @@ pub fn save_item(
     reason: &str,
     next: PlainAction,
 ) -> Result<Submit> {
+    save_item_with(case, old, new, None, reason, next)
+}
+
+/// As [`save_item`], with a grade for its source in the same record.
+pub fn save_item_with(
+    case: &Case,
+    old: Option<(ItemId, &Item)>,
+    new: Item,
+    grading: Option<Change>,
+    reason: &str,
+    next: PlainAction,
+) -> Result<Submit> {
     new.check(case.hypotheses())?;
     let save = |new: Item| {
         let change = old.map_or_else(
             || Change::Add(new.clone().into()),
             |(id, old)| Change::Revise(id, old.edits_to(&new)),
         );
+        let change = Change::all(grading.clone().into_iter().chain([change]));
         Submit {
             item: Some(old.map_or(case.next_id(), |(id, _)| id)),
             ..Submit::change(change, reason).then(next)

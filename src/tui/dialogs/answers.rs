@@ -110,7 +110,18 @@ impl Answers<'_> {
 
     /// Offers the known name that goes on from what is typed.
     pub fn complete<'n>(&mut self, field: &impl Handle, known: impl Iterator<Item = &'n Name>) {
-        self.complete_from(field, 0, known);
+        self.complete_from(field, 0, "The case has", known);
+    }
+
+    /// Offers a name from other cases, if this case has none that goes on from what is typed.
+    pub fn complete_from_other_cases<'n>(
+        &mut self,
+        field: &impl Handle,
+        known: impl Iterator<Item = &'n Name>,
+    ) {
+        if self.completion.is_none() {
+            self.complete_from(field, 0, "Other cases have", known);
+        }
     }
 
     /// As [`Self::complete`], for the last of several names with semicolons between them.
@@ -120,7 +131,7 @@ impl Answers<'_> {
         known: impl Iterator<Item = &'n Name>,
     ) {
         let last = self.field(field).input.value().rfind(';');
-        self.complete_from(field, last.map_or(0, |at| at + 1), known);
+        self.complete_from(field, last.map_or(0, |at| at + 1), "The case has", known);
     }
 
     /// Offers the files that go on from the last of several paths, which start from `base`.
@@ -142,6 +153,7 @@ impl Answers<'_> {
         &mut self,
         field: &impl Handle,
         start: usize,
+        whose: &str,
         known: impl Iterator<Item = &'n Name>,
     ) {
         let text = self.field(field).input.value().to_owned();
@@ -162,7 +174,7 @@ impl Answers<'_> {
         let kept = &text[..text.len() - typed.len()];
         self.completion = found.first().map(|name| format!("{kept}{name}"));
         if found.len() > 1 {
-            self.remarks.push(format!("The case has {}.", list(found)));
+            self.remarks.push(format!("{whose} {}.", list(found)));
         }
     }
 

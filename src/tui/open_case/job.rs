@@ -10,7 +10,12 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 /// It leaves a core free for drawing.
 static BACKGROUND: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let pool = ThreadPoolBuilder::new().num_threads(cores.saturating_sub(1).max(1));
+    quiet_pool(cores.saturating_sub(1).max(1))
+});
+
+/// Threads that give way to drawing.
+pub(super) fn quiet_pool(threads: usize) -> Option<ThreadPool> {
+    let pool = ThreadPoolBuilder::new().num_threads(threads);
     // The panic hook has already told the event loop to fail. Without a handler, rayon would abort
     // the process before a pending nudge is saved.
     let pool = pool.panic_handler(drop);
@@ -19,7 +24,7 @@ static BACKGROUND: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     #[cfg(target_os = "linux")]
     let pool = pool.start_handler(|_| rustix::process::setpriority_process(None, 19).unwrap_or(()));
     pool.build().ok()
-});
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum State {

@@ -1,6 +1,7 @@
 //! An open case: its journal, the scenes made from it, and where the user is in it.
 
 mod chart_options;
+mod elsewhere;
 mod job;
 mod live_room;
 mod nudge;
@@ -30,6 +31,7 @@ use crate::report::trail;
 use crate::{Result, refuse};
 
 pub use chart_options::{ChartOptions, Ghost};
+pub use elsewhere::Elsewhere;
 pub use live_room::LiveRoom;
 pub use nudge::Nudge;
 pub use scene::{Findings, Scene};
@@ -54,6 +56,8 @@ pub struct OpenCase {
     pub audience: Audience,
     /// It listens for as long as it is here.
     pub room: Option<LiveRoom>,
+    /// Views and forms reach it through `Context::elsewhere`, which keeps it off a projector.
+    pub elsewhere: Rc<Elsewhere>,
     records: Memo<(Query, usize), [usize]>,
     /// It follows the journal whenever a banner is drawn.
     covers: RefCell<Covers>,
@@ -114,6 +118,7 @@ impl OpenCase {
             chart: ChartOptions::default(),
             audience: Audience::default(),
             room: None,
+            elsewhere: Rc::default(),
             records: Memo::default(),
             drawn_review: RefCell::default(),
             covers: RefCell::new(Covers::of(&Case::blank(), None)),

@@ -266,6 +266,7 @@ impl App {
                 open_case.travel.heading_for.is_some()
                     || open_case.scene().is_busy()
                     || open_case.under_review().is_busy()
+                    || open_case.elsewhere.is_busy()
             })
     }
 
@@ -328,6 +329,8 @@ impl App {
         changed |= has_paused;
         changed |= open_case.scene().poll(open_case.journal.history());
         changed |= open_case.under_review().poll(open_case.journal.history());
+        let recent = || self.settings.recent();
+        let has_news = open_case.elsewhere.poll(recent, &open_case.journal, &stamp);
         let today = open_case.journal.history().today(&stamp);
         if open_case.journal.history().len() == known
             && open_case.real.as_of() != open_case.journal.case().as_of(today.case)
@@ -337,6 +340,10 @@ impl App {
             changed = true;
         }
         self.take_in(known);
+        if has_news {
+            self.refresh_preview();
+            changed = true;
+        }
         changed |= self.watch_over_file();
         changed |= self.mention_clock(&today);
         if self

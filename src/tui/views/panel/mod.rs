@@ -25,7 +25,7 @@ use crate::exchange::SheetOptions;
 use crate::report::panel;
 use crate::tui::actions::hosting;
 use crate::tui::commands::{Command, Sight, command};
-use crate::tui::context::Context;
+use crate::tui::context::{Context, Emphasis};
 use crate::tui::dialogs::{Effect, Form, News};
 use crate::tui::open_case::{Cursor, OpenCase};
 use crate::tui::panes::{form, pages};
@@ -99,6 +99,10 @@ impl View for PanelView {
             )),
             groups: &[Group::AtWork, Group::LogOdds, Group::Pages],
             sights: &[Sight::Panel, Sight::Scores],
+            emphasis: Emphasis {
+                is_projected: true,
+                ..Emphasis::default()
+            },
             ..Profile::default()
         }
     }
