@@ -319,3 +319,72 @@ fn the_item_form_completes_a_known_source_and_grades_it_only_if_asked() {
     let screen = driver.press(&format!("{TO_SOURCE}owl"));
     assert_says(&screen, &["Owl is burned in a.case"]);
 }
+
+#[test]
+fn the_sources_view_gives_the_record_offers_the_grade_and_lets_a_burned_source_be_kept() {
+    let (folder, _) = beside_a_graded_case();
+    folder.ok("resolve a.case Attack");
+    report(&folder, "b.case", "Heron", [90, 10]);
+    report(&folder, "b.case", "Owl", [90, 10]);
+    let mut driver = Driver::file(&folder.path("b.case"));
+    assert_says(&driver.press("5"), &["In other cases", "burned elsewhere"]);
+    assert_says(
+        &driver.press("r"),
+        &["1 of 1 case (1 of 1 report)", "a.case: 1 item"],
+    );
+    assert_says(
+        &driver.press("<Esc><Enter><Right><Enter>"),
+        &["grade none → B"],
+    );
+    assert_eq!(flag_counts(&folder, &["a.case", "b.case"]), [0, 1]);
+    driver.press("<Down>cChecked twice<Enter>");
+    assert_says(&folder.ok("log b.case"), &["Owl: kept", "Checked twice"]);
+}
+
+#[test]
+fn nothing_of_other_cases_is_shown_where_a_class_may_be_watching() {
+    let (folder, mut driver) = beside_a_graded_case();
+    let screen = driver.press("6:add<Enter>Tanks<Ctrl-O>source<Enter>owl");
+    assert_says(&screen, &["a new source"]);
+    assert!(!screen.contains("a.case"), "{screen}");
+
+    report(&folder, "b.case", "Owl", [90, 10]);
+    let mut teacher = Driver::new(&folder.path("home"));
+    teacher.app.read_only = true;
+    let path = folder.path("b.case");
+    teacher.app.open_file(&path, &Default::default()).unwrap();
+    let screen = teacher.press("5r");
+    assert_says(&screen, &["where a class may be watching"]);
+    assert!(!screen.contains("burned"), "{screen}");
+}
+
+#[test]
+fn a_burn_in_the_workbench_is_offered_case_by_case_and_reaches_an_open_workbench() {
+    let cases = ["d.case", "c.case", "b.case", "a.case"];
+    let folder = with_heron_in(&cases);
+    open_each(&folder, &cases);
+    let mut colleague = Driver::file(&folder.path("b.case"));
+    let mut driver = Driver::file(&folder.path("a.case"));
+    assert_says(
+        &driver.press("5xHe lied<Enter>"),
+        &[
+            "Heron still counts in 3 other cases",
+            "Attack 50.0% → 10.0%",
+        ],
+    );
+    driver.press("n");
+    assert_near(folder.first("b.case"), 0.5);
+
+    assert_says(
+        &driver.press("xcb<Enter>k<Enter><Enter><Enter>"),
+        &["b.case #3: burned. Attack 50.0% → 10.0%", "c.case #3: kept"],
+    );
+    assert_says(&folder.ok("log b.case"), &["He lied"]);
+    assert_eq!(flag_counts(&folder, &cases), [1, 0, 0, 0]);
+    colleague.app.tick();
+    assert_says(&colleague.screen(), &["Just now, tester", "burned"]);
+
+    driver.press("<Esc>xa<Enter>");
+    assert_near(folder.first("c.case"), 0.5);
+    assert_near(folder.first("d.case"), 0.1);
+}

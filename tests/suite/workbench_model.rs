@@ -148,7 +148,7 @@ fn a_cluster_of_several_sources_asks_for_its_origin_and_burning_takes_the_retell
     assert_says(&driver.press("n"), &["will still count, through E3"]);
     driver.press("<Left><Enter><Enter>");
     assert_near(folder.first("n.case"), 2.0 / 11.0);
-    assert_says(&driver.press("x"), &["Heron has no report left"]);
+    assert_says(&driver.press("x"), &["Heron is already burned"]);
 }
 
 #[test]

@@ -45,6 +45,7 @@ pub mod saving;
 pub mod sending;
 pub mod source;
 pub mod split;
+mod spreading;
 pub mod start;
 pub mod templates;
 pub mod undoing;

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use super::known_source;
+use super::{known_source, spreading};
 use crate::case::{Burn, Chance, Change, Grade, GradeValues, ItemId, Name, Source};
+use crate::casework::caseload::{Burning, reason_for_burn};
 use crate::casework::drafts::Topic;
 use crate::inference::Trust;
 use crate::report::sources;
@@ -158,11 +159,19 @@ pub fn burn(context: &Context, name: Name) -> Result<Effect> {
     let reports: Vec<ItemId> = case.items_from(&name).map(|(id, _)| id).collect();
     let retellings: Vec<ItemId> = case.retellings_of(&name).map(|(id, _)| id).collect();
     let possible = case.possible_retellings_of(&name);
-    if reports.is_empty() && retellings.is_empty() {
+    let is_silent = reports.is_empty() && retellings.is_empty();
+    if is_silent && case.frame().source(&name).is_burned() {
+        let reason = reason_for_burn(context.open_case()?.journal.history(), &name);
+        let burning = Burning::new(&name, Burn::WithRetellings, &[], reason);
+        return spreading::offer(context, burning, Some(format!("{name} is already burned.")));
+    }
+    if !case.can_burn(&name) {
         refuse!("{name} has no report left to retract";
             "to doubt what it says next, press {} and grade it", context.hint(commands::GRADE_SOURCE));
     }
-    let intro = if reports.is_empty() {
+    let intro = if is_silent {
+        format!("All that {name} said is already retracted. This marks it as burned.")
+    } else if reports.is_empty() {
         format!("{name} has no report of its own, and is known only through others.")
     } else {
         format!(
@@ -221,16 +230,31 @@ pub fn burn(context: &Context, name: Name) -> Result<Effect> {
                     .remarks
                     .push(format!("The story will still count, through {kept}."));
             }
-            let submit = Submit::change(Change::all(changes), &answers.get(&reason));
-            Ok(with_ghost(
-                submit,
-                &scene,
-                format!("before {name} was burned"),
-            ))
+            let reason = answers.get(&reason);
+            let submit = Submit::change(Change::all(changes), &reason);
+            let submit = with_ghost(submit, &scene, format!("before {name} was burned"));
+            let burning = Burning::new(&name, burn, &[], &reason);
+            Ok(submit.then(move |context| spreading::offer(context, burning.clone(), None)))
         },
     );
     form.start_at(first);
     Ok(form.intro(intro).verb("burn").into())
+}
+
+/// Stands by a source that is burned, here or in another case.
+pub fn keep(context: &Context, name: Name) -> Result<Effect> {
+    let scene = context.open_case()?.editable()?;
+    let others = context.elsewhere().and_then(|it| it.get());
+    let intro = if scene.case().frame().source(&name).is_burned() {
+        "This lifts its burn. Its reports stay retracted until you restore them."
+    } else if others.is_none_or(|it| it.get(&name).is_some_and(|it| it.is_burned())) {
+        "It goes on counting here as it is graded, and you are no longer told of its burn."
+    } else {
+        refuse!("no case has burned {name}, so it is kept already");
+    };
+    let change = Change::keep_source(&name, context.stamp().time);
+    let form = Form::reason_for(format!("Keep {name}"), change);
+    Ok(form.intro(intro).verb("keep").into())
 }
 
 pub fn grade_values(context: &Context) -> Result<Effect> {

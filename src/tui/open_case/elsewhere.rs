@@ -46,6 +46,11 @@ impl Elsewhere {
         Some(self.known.borrow().as_ref()?.dossiers.clone())
     }
 
+    /// This workbench has just written to another case.
+    pub fn go_stale(&self) {
+        self.checked.set(None);
+    }
+
     pub fn is_busy(&self) -> bool {
         self.is_wanted.get()
     }

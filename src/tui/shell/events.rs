@@ -145,6 +145,8 @@ impl App {
         };
         self.outset = form.as_ref().map_or(asked, |form| form.outset);
         let outset = self.outset;
+        let records = |app: &Self| app.outset_now().map(|it| it.known);
+        let before = records(self);
         let done = action(self);
         self.outset = None;
         if let (Err(error), Some(outset)) = (&done, outset)
@@ -156,7 +158,10 @@ impl App {
             self.refresh_preview();
             return self.push(Dialog::Question(question));
         }
-        if let Some(Dialog::Task(task)) = self.dialogs.last_mut() {
+        // A form whose change is already saved must not come back if what follows is cancelled.
+        if records(self) == before
+            && let Some(Dialog::Task(task)) = self.dialogs.last_mut()
+        {
             task.form = form.take();
         }
         self.or_reopen(done, form)

@@ -4,8 +4,10 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Span;
 
+use super::elsewhere;
 use crate::analysis::rivals::{NEGLIGIBLE, Rivals};
 use crate::case::{Chance, points};
+use crate::casework::caseload::Dossiers;
 use crate::report::{sources, words};
 use crate::text::count;
 use crate::tui::commands;
@@ -45,7 +47,13 @@ pub fn draw(
         all => all,
     };
     let [chart, about] = split_off(right, about_height);
-    table(painter, top, open_case, cursor, selected);
+    let others = context.elsewhere().and_then(|it| it.get());
+    let others = others.as_deref();
+    table(painter, top, open_case, others, cursor, selected);
+    let source = (open_case.scene().case(), &sources[selected].name);
+    let left = others.map_or(left, |it| {
+        elsewhere::draw(painter, left, context, it, source)
+    });
     network(painter, left, open_case, selected);
     chart::draw_in_section(painter, chart, context, open_case);
     let inside = painter.section(about, &sources[selected].name);
@@ -66,6 +74,7 @@ fn table(
     painter: &mut Painter,
     area: Rect,
     open_case: &OpenCase,
+    others: Option<&Dossiers>,
     cursor: &Cursor,
     selected: usize,
 ) {
@@ -91,6 +100,14 @@ fn table(
             Style::new()
         } else {
             theme.muted()
+        };
+        let dossier = others.and_then(|it| it.get(&source.name));
+        let worth = match dossier.is_some_and(|it| it.warns(scene.case())) {
+            true => Span::styled(" burned elsewhere", theme.caution()),
+            false => Span::styled(
+                format!(" {}", sources::worth_or_burned(scene, source)),
+                doubted,
+            ),
         };
         let cells = vec![
             Span::raw(source.name.to_string()),
@@ -119,7 +136,7 @@ fn table(
                 points(influence.pull(scene.posterior(), k)),
                 Style::new().bold(),
             ),
-            Span::styled(format!(" {}", sources::worth_so_far(source)), doubted),
+            worth,
         ];
         Row {
             cells,

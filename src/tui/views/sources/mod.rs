@@ -2,20 +2,39 @@
 //! readings.
 
 mod drawing;
+mod elsewhere;
 
 use ratatui::layout::Rect;
 
 use crate::analysis::grounds::Ground;
 use crate::case::Name;
 use crate::tui::actions::source;
-use crate::tui::commands::Sight;
-use crate::tui::commands::{self, command};
+use crate::tui::commands::{self, Command, Sight, command};
 use crate::tui::context::{Context, Focus};
 use crate::tui::dialogs::{Effect, News};
 use crate::tui::open_case::{Cursor, OpenCase, Scene};
 use crate::tui::view::{Binding, Group, Profile, View, bind, bind_action};
 use crate::tui::widgets::{Hit, Painter};
-use crate::{Error, Result};
+use crate::{Error, Result, refuse};
+
+const BURN: Command = command(
+    "burn",
+    "x",
+    "burn",
+    "Retract all that the source said, and offer the same to other cases",
+);
+const KEEP: Command = command(
+    "keep-source",
+    "c",
+    "",
+    "Keep trusting a source that is burned, here or in another case",
+);
+const DOSSIER: Command = command(
+    "dossier",
+    "r",
+    "",
+    "Read the source's record in your other cases",
+);
 
 #[derive(Default)]
 pub struct SourcesView {
@@ -43,15 +62,13 @@ impl View for SourcesView {
             bind(commands::GRADE_SOURCE, |view: &mut Self, context| {
                 source::grade(context, view.editable_source(context)?)
             }),
-            bind(
-                command(
-                    "burn",
-                    "x",
-                    "burn",
-                    "Retract all that the source said, and its retellings",
-                ),
-                |view: &mut Self, context| source::burn(context, view.editable_source(context)?),
-            ),
+            bind(BURN, |view: &mut Self, context| {
+                source::burn(context, view.editable_source(context)?)
+            }),
+            bind(KEEP, |view: &mut Self, context| {
+                source::keep(context, view.editable_source(context)?)
+            }),
+            bind(DOSSIER, Self::read_dossier),
             bind_action(
                 command(
                     "grade-values",
@@ -115,6 +132,19 @@ impl View for SourcesView {
 }
 
 impl SourcesView {
+    fn read_dossier(&mut self, context: &Context) -> Result<Effect> {
+        let name = self
+            .selected(context.open_case()?.scene())
+            .ok_or_else(no_source)?;
+        let Some(known) = context.elsewhere() else {
+            refuse!("other cases are not shown where a class may be watching");
+        };
+        Ok(match known.get() {
+            Some(others) => Effect::Read(elsewhere::page(&others, &name)),
+            None => Effect::say("Your other cases are still being read."),
+        })
+    }
+
     fn selected(&self, scene: &Scene) -> Option<Name> {
         let sources = scene.sources();
         let source = sources.get(self.cursor.index).or(sources.last())?;
@@ -123,8 +153,10 @@ impl SourcesView {
 
     fn editable_source(&self, context: &Context) -> Result<Name> {
         let scene = context.open_case()?.editable()?;
-        self.selected(&scene).ok_or_else(|| {
-            Error::new("no item names a source yet").fix("edit an item, and Tab to its Source")
-        })
+        self.selected(&scene).ok_or_else(no_source)
     }
+}
+
+fn no_source() -> Error {
+    Error::new("no item names a source yet").fix("edit an item, and Tab to its Source")
 }
