@@ -222,6 +222,7 @@ fn the_other_pages_work_as_written() {
         "docs/formats.md",
         "docs/framing.md",
         "docs/provenance.md",
+        "docs/sources.md",
         "docs/tables.md",
     ] {
         assert!(
