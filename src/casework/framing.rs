@@ -99,12 +99,12 @@ pub fn offers(names: &[&Name]) -> Vec<&'static str> {
 
 /// Where "Both" is among the hypotheses, the two that now stand for themselves alone.
 pub fn narrowed_by_both(names: &[&Name]) -> Vec<usize> {
-    let has_both = names.iter().any(|name| name.is(BOTH));
-    pair(names)
-        .filter(|_| has_both)
-        .into_iter()
-        .flatten()
-        .collect()
+    let Some(both) = names.iter().position(|name| name.is(BOTH)) else {
+        return Vec::new();
+    };
+    // It was offered for the two before it, whatever has been added since.
+    let pair = pair(&names[..both]).or_else(|| pair(names));
+    pair.into_iter().flatten().collect()
 }
 
 /// A name that says so.

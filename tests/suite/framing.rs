@@ -42,6 +42,15 @@ fn both_and_something_else_are_one_arrow_away_and_both_narrows_the_others() {
 }
 
 #[test]
+fn both_still_narrows_the_first_two_when_a_third_follows_it() {
+    let folder = Folder::new();
+    let (mut driver, _) = begun(&folder, "Butler<Enter>Cook<Enter><Right><Enter>");
+    driver.press("An accident<Enter><Enter>");
+    let names = ["Butler only", "Cook only", "Both", "An accident"];
+    assert_eq!(finish(driver, &folder), serde_json::json!(names));
+}
+
+#[test]
 fn an_offer_that_is_put_back_or_passed_over_changes_nothing() {
     let folder = Folder::new();
     let (driver, screen) = begun(&folder, "Butler<Enter>Cook<Enter><Right><Left><Enter>");
