@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use jiff::civil::Date;
+
 use crate::Error;
 use crate::analysis::watch::Concern;
 use crate::case::{ItemId, long_date};
@@ -21,18 +23,21 @@ pub fn standing(model: &Model, room: usize) -> String {
             frame.hypotheses[resolution.truth].name
         ),
         (None, Some(date)) => format!("Annulled on {}.", long_date(date)),
-        (None, None) => judgment::sentence(model, model.posterior(), None, room),
+        (None, None) => judgment::short_sentence(model, room),
     }
 }
 
 /// "up from 48.0% on 3 Jan".
-pub fn since_opened(since: SinceOpened) -> String {
+pub fn since_opened(since: SinceOpened, today: Date) -> String {
     let day = since.day.strftime("%-d %b");
-    if !since.has_moved() {
-        return format!("no move since {day}");
-    }
     let way = if since.now > since.then { "up" } else { "down" };
-    format!("{way} from {} on {day}", since.then.narrow())
+    let from = since.then.narrow();
+    match (since.has_moved(), since.day == today) {
+        (false, true) => "opened today".to_owned(),
+        (false, false) => format!("no move since {day}"),
+        (true, true) => format!("{way} from {from} today"),
+        (true, false) => format!("{way} from {from} on {day}"),
+    }
 }
 
 /// Why a case cannot be read, for a line under its name.

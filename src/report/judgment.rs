@@ -25,12 +25,34 @@ pub(super) fn link(word: &str) -> &'static str {
     }
 }
 
+/// The two likeliest, if neither is above 50%.
+fn close_rivals(model: &Model, belief: &Belief) -> Option<[Place; 2]> {
+    let &[first, second] = belief.ranking(model.tops()).first_chunk()?;
+    (belief.p(first) <= 0.5 + 1e-9).then_some([first, second])
+}
+
+/// As [`sentence`], of the estimate. Where two names would have to be cut, it gives only one.
+pub fn short_sentence(model: &Model, room: usize) -> String {
+    let belief = model.posterior();
+    let whole = sentence(model, belief, None, usize::MAX);
+    if whole.width() <= room {
+        return whole;
+    }
+    if close_rivals(model, belief).is_none() {
+        return sentence(model, belief, None, room);
+    }
+    let subject = subject_among(model.tops(), belief);
+    let words = |name: &str| format!("No clear lead: {name} {}.", belief.chance(subject));
+    words(&name(
+        model,
+        subject,
+        room.saturating_sub(words("").width()),
+    ))
+}
+
 /// "Anchor is likely (56.4%, could be 36–76%)." Names give way to fit it in `room` columns.
 pub fn sentence(model: &Model, belief: &Belief, band: Option<&Band>, room: usize) -> String {
-    let ranking = belief.ranking(model.tops());
-    if let [first, second, ..] = ranking[..]
-        && belief.p(first) <= 0.5 + 1e-9
-    {
+    if let Some([first, second]) = close_rivals(model, belief) {
         let words = |first_name: &str, second_name: &str| {
             format!(
                 "Nothing is clearly ahead: {first_name} {}, {second_name} {}.",

@@ -196,11 +196,11 @@ fn enter_goes_to_the_thing_that_needs_attention_and_one_key_comes_back() {
 fn the_desk_shows_a_move_since_the_case_was_opened_without_being_asked() {
     let folder = three_cases();
     let mut driver = desk(&folder);
-    assert_says(&driver.screen(), &["no move since 1 Apr"]);
+    assert_says(&driver.screen(), &["opened today"]);
     folder.ok("add quiet.case 'Locusts' --likelihood Fails=60% --otherwise 10% --date 2026-03-05");
     eventually(|| {
         driver.app.tick();
-        driver.screen().contains("up from 33.3% on 1 Apr")
+        driver.screen().contains("up from 33.3% today")
     });
     assert_says(&driver.screen(), &["Fails is likely (75.0%)"]);
 }
@@ -295,4 +295,21 @@ fn a_source_burned_in_one_case_is_flagged_in_the_others_that_lean_on_it() {
         &driver.press("<Enter>"),
         &["Will the harvest fail?", ">Heron"],
     );
+}
+
+#[test]
+fn a_case_that_is_dealt_with_gives_way_to_the_next_that_needs_attention() {
+    let folder = three_cases();
+    let mut driver = desk(&folder);
+    driver.press("<Enter>");
+    folder.ok("hypothesis warn north.case Attack --above 95%");
+    assert_says(&driver.press("o"), &[">Will the port strike?"]);
+}
+
+#[test]
+fn a_close_race_names_its_leader_whole_where_two_names_would_be_cut() {
+    let folder = Folder::new();
+    folder.ok("new n.case -q Why? -H 'An honest error=40%' -H 'A foreign service=35%' -H Other");
+    let screen = Driver::file(&folder.path("n.case")).press("o");
+    assert_says(&screen, &["No clear lead: An honest error 40.0%."]);
 }

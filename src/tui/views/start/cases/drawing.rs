@@ -1,6 +1,7 @@
 //! Drawing the desk. A case takes a row for its question, one for its judgment, and one for what
 //! needs attention if anything does.
 
+use jiff::civil::Date;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::text::Span;
@@ -9,6 +10,7 @@ use super::CaseCursor;
 use crate::ErrorKind;
 use crate::casework::caseload::{CURVE_POINTS, Content, Desk, DeskEntry, Glance, Matter};
 use crate::files::{folder_of, name_of};
+use crate::report::chart::Ink;
 use crate::report::desk;
 use crate::tui::context::Context;
 use crate::tui::panes::layout::{split_left, split_off};
@@ -17,6 +19,7 @@ use crate::tui::widgets::{Hit, Painter, sparkline, window};
 
 /// From this width, the curve has a column of its own and is twice as tall.
 const ROOMY: u16 = 96;
+const CURVE_WIDTH: u16 = CURVE_POINTS as u16 + 2;
 
 fn height(entry: &DeskEntry) -> usize {
     let needs_a_row = entry.glance().is_some_and(|it| it.attention.is_needed());
@@ -62,7 +65,8 @@ pub fn draw(
         painter.clickable(padded, Hit::Start(index));
         if index == selected && !place.is_empty() {
             let style = painter.theme.selected();
-            painter.tint(Painter::row(padded, 0), style);
+            let [question, _] = split_left(padded, place.width.saturating_sub(CURVE_WIDTH) + 2);
+            painter.tint(Painter::row(question, 0), style);
             painter.glyph(padded.x, padded.y, '>', style.bold());
         }
         shown += 1;
@@ -91,7 +95,7 @@ fn draw_entry(
     let theme = painter.theme;
     let (text, style) = match &entry.content {
         Content::Case(glance) => {
-            draw_estimate(painter, area, glance);
+            draw_estimate(painter, area, glance, context.today());
             let matters = glance.attention.matters();
             let index = cursor.map_or(0, |cursor| cursor.matter_index(matters));
             let more = match (matters.len(), cursor) {
@@ -130,16 +134,21 @@ fn draw_entry(
     painter.text(Painter::row(area, 1), &text, style);
 }
 
-fn draw_estimate(painter: &mut Painter, area: Rect, glance: &Glance) {
+fn draw_estimate(painter: &mut Painter, area: Rect, glance: &Glance, today: Date) {
     let theme = painter.theme;
     let model = glance.model();
     let frame = model.case().frame();
     let curve_rows = if area.width >= ROOMY { 2 } else { 1 };
-    let curve_width = CURVE_POINTS as u16 + 2;
-    let [words, curve] = split_left(area, area.width.saturating_sub(curve_width));
+    let [words, curve] = split_left(area, area.width.saturating_sub(CURVE_WIDTH));
     let lines = sparkline(&glance.curve, curve_rows, theme.has_blocks());
+    // A faint ground shows how far 100% would reach.
+    let (_, shade) = theme.shading(Ink::Hypothesis(glance.subject.id), 0);
+    let style = Style {
+        bg: shade.bg,
+        ..theme.hypothesis(glance.subject.id)
+    };
     for (row, line) in lines.into_iter().enumerate() {
-        let line = Span::styled(line, theme.hypothesis(glance.subject.id));
+        let line = Span::styled(line, style);
         painter.right(Painter::row(curve, row), [line]);
     }
 
@@ -171,7 +180,7 @@ fn draw_estimate(painter: &mut Painter, area: Rect, glance: &Glance) {
         left = painter.right(
             left,
             [Span::styled(
-                format!("  {}", desk::since_opened(since)),
+                format!("  {}", desk::since_opened(since, today)),
                 style,
             )],
         );

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 pub use self::drawing::draw;
 use super::going;
-use crate::casework::caseload::{Content, Desk, DeskEntry, Matter};
+use crate::casework::caseload::{Content, Desk, DeskEntry, Matter, Urgency};
 use crate::tui::actions::files;
 use crate::tui::dialogs::Effect;
 use crate::tui::open_case::moved;
@@ -16,6 +16,9 @@ use crate::tui::open_case::moved;
 pub struct CaseCursor {
     /// It follows the case and not its row, since the order changes. `None` is the first row.
     path: Option<PathBuf>,
+    /// Whether that case was opened, and the user has not moved since. Once it needs nothing, the
+    /// first row is selected in its place, so that Enter goes on to the next thing.
+    was_opened: bool,
     /// How many times the user has asked for the case's next matter.
     turns: isize,
     /// The first line on the screen.
@@ -24,7 +27,10 @@ pub struct CaseCursor {
 
 impl CaseCursor {
     pub fn index(&self, entries: &[&DeskEntry]) -> usize {
-        let is_selected = |entry: &&DeskEntry| Some(&entry.path) == self.path.as_ref();
+        let is_selected = |entry: &&DeskEntry| {
+            let is_dealt_with = self.was_opened && entry.urgency() >= Urgency::Calm;
+            Some(&entry.path) == self.path.as_ref() && !is_dealt_with
+        };
         entries.iter().position(is_selected).unwrap_or(0)
     }
 
@@ -43,6 +49,7 @@ impl CaseCursor {
         let entries = desk.by_urgency();
         let index = moved(self.index(&entries), by, entries.len());
         self.path = entries.get(index).map(|entry| entry.path.clone());
+        self.was_opened = false;
         self.turns = 0;
     }
 
@@ -71,6 +78,7 @@ impl CaseCursor {
             _ => going::to_case(&entry.path),
         };
         self.path = Some(entry.path.clone());
+        self.was_opened = entry.urgency() < Urgency::Calm;
         self.turns = 0;
         effect
     }
