@@ -2,8 +2,10 @@
 
 pub use super::Slot;
 pub use super::field::{assumption_name, optional, yes_or_no};
-use super::{Assessment, Bare, BareNumbers, Edit, Frame, Hypotheses, Item, Prob, Ratio, Scale};
-use crate::{Error, Result};
+use super::{
+    Assessment, Bare, BareNumbers, Edit, Frame, Hypotheses, Item, Name, Prob, Ratio, Scale,
+};
+use crate::{Error, Result, refuse};
 
 /// One of a group of typed probabilities.
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +14,18 @@ pub struct Typed<'a> {
     pub text: &'a str,
     /// The value that was there before. Left as it was, it keeps the numbers that it meant then.
     pub old: Option<&'a Prob>,
+}
+
+impl<'a> Typed<'a> {
+    /// From labels and texts, where there was no value before.
+    fn all_new(named: &'a [(impl AsRef<str>, impl AsRef<str>)]) -> Vec<Self> {
+        let typed = named.iter().map(|(label, text)| Self {
+            label: label.as_ref(),
+            text: text.as_ref(),
+            old: None,
+        });
+        typed.collect()
+    }
 }
 
 /// Reads each value, with the bare numbers among them all read one way.
@@ -54,20 +68,40 @@ pub fn read_all(group: &[Typed], scale: &Scale) -> Result<Vec<Option<Prob>>> {
         .collect()
 }
 
+/// Reads the names of a family of hypotheses, each with its prior or a blank.
+pub fn named_priors(
+    given: &[(impl AsRef<str>, impl AsRef<str>)],
+    scale: &Scale,
+) -> Result<Vec<(Name, Option<Prob>)>> {
+    let typed = Typed::all_new(given);
+    let priors = read_all(&typed, scale)?;
+    let named = |(typed, prior): (&Typed, _)| Ok((Name::parse(typed.label)?, prior));
+    typed.iter().zip(priors).map(named).collect()
+}
+
+/// Finds the hypothesis that each typed value is for. None may come twice.
+pub fn named_slots<'a>(
+    given: impl IntoIterator<Item = &'a (String, String)>,
+    frame: &Frame,
+) -> Result<Vec<(Slot, &'a str)>> {
+    let mut typed = Vec::new();
+    for (name, text) in given {
+        let slot = Slot::Named(frame.hypotheses.find(name)?);
+        if typed.iter().any(|(earlier, _)| *earlier == slot) {
+            refuse!("{name} is given twice"; "keep one");
+        }
+        typed.push((slot, text.as_str()));
+    }
+    Ok(typed)
+}
+
 /// Reads a whole estimate, given by name, under the rules for priors. It comes back as the priors
 /// of the hypotheses.
 pub fn read_estimate(
     frame: &Frame,
     named: &[(impl AsRef<str>, impl AsRef<str>)],
 ) -> Result<Hypotheses> {
-    let typed: Vec<Typed> = named
-        .iter()
-        .map(|(label, text)| Typed {
-            label: label.as_ref(),
-            text: text.as_ref(),
-            old: None,
-        })
-        .collect();
+    let typed = Typed::all_new(named);
     let mut priors = vec![None; frame.hypotheses.0.len()];
     for (typed, share) in typed.iter().zip(read_all(&typed, &frame.scale)?) {
         priors[frame.hypotheses.find_active(typed.label)?.0] = share;

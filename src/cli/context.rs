@@ -13,7 +13,7 @@ use super::aftermath;
 use super::output::{self, Output};
 use super::sheet_flags::SheetFlags;
 use crate::analysis::subject;
-use crate::case::entry::{self, Typed};
+use crate::case::entry;
 use crate::case::{Case, Change, DateReader, Name, Prob, Scale, When, read_date};
 use crate::casework::disclosure::{Covers, Material};
 use crate::casework::outputs::Destination;
@@ -495,16 +495,8 @@ pub fn pair(text: &str) -> Result<(String, String), String> {
 
 /// Reads `NAME` or `NAME=P` for each of a family of hypotheses.
 pub fn named_priors(given: &[String], scale: &Scale) -> Result<Vec<(Name, Option<Prob>)>> {
-    let mut typed = Vec::new();
-    for text in given {
-        let (label, text) = text.rsplit_once('=').unwrap_or((text, ""));
-        typed.push(Typed {
-            label,
-            text,
-            old: None,
-        });
-    }
-    let priors = entry::read_all(&typed, scale)?;
-    let named = |(typed, prior): (&Typed, _)| Ok((Name::parse(typed.label)?, prior));
-    typed.iter().zip(priors).map(named).collect()
+    let pairs = given
+        .iter()
+        .map(|text| text.rsplit_once('=').unwrap_or((text, "")));
+    entry::named_priors(&pairs.collect::<Vec<_>>(), scale)
 }

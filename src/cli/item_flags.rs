@@ -7,9 +7,9 @@ use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use super::context::pair;
 use super::provenance_flags::ProvenanceFlags;
 use super::test_flags::TestFlags;
+use crate::Result;
 use crate::case::entry::{self, Slot};
 use crate::case::{DateReader, Days, Field, Frame, Item};
-use crate::{Result, refuse};
 
 #[derive(Debug, Args)]
 pub struct ItemFlags {
@@ -69,14 +69,7 @@ impl ItemFlags {
         if self.test.are_given() {
             item.assessment = self.test.assessment(frame)?;
         }
-        let mut typed = Vec::new();
-        for (name, text) in self.likelihood.iter().chain(&self.ratio) {
-            let slot = Slot::Named(frame.hypotheses.find(name)?);
-            if typed.iter().any(|(given, _)| *given == slot) {
-                refuse!("{name} is given twice"; "keep one");
-            }
-            typed.push((slot, text.as_str()));
-        }
+        let mut typed = entry::named_slots(self.likelihood.iter().chain(&self.ratio), frame)?;
         typed.extend(
             self.otherwise
                 .as_deref()
