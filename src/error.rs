@@ -4,18 +4,20 @@ use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
 
+/// The result of anything that can be refused, or can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What went wrong, as far as a caller may need to act on it. Match on this, and never on the
 /// message.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ErrorKind {
     /// Something that was typed, read or asked for cannot be accepted.
     #[default]
     Invalid,
     /// A file, or something named in a case, does not exist.
     NotFound,
-    /// The input is larger than one of [`crate::limits`].
+    /// The input is larger than one of the limits in `docs/formats.md`.
     OverLimit,
     /// A file or the terminal could not be read or written.
     Io,
@@ -39,6 +41,7 @@ pub enum ErrorKind {
 
 /// A choice that settles how a sheet is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum SheetChoice {
     /// Which sheet of a workbook holds the table.
     Sheet,
@@ -54,9 +57,11 @@ pub enum SheetChoice {
     Encoding,
     /// Whether hidden rows count.
     HiddenRows,
-    /// In a table of counts, which column holds each of these.
+    /// In a table of counts, which column holds the region.
     RegionColumn,
+    /// In a table of counts, which column holds the count.
     CountColumn,
+    /// In a table of counts, which column holds the population.
     PopulationColumn,
     /// Whether a blank count is 0.
     BlankCounts,
@@ -64,6 +69,7 @@ pub enum SheetChoice {
     Totals,
 }
 
+/// What is wrong, where, and how to put it right. Its text is written for a user.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     kind: ErrorKind,
@@ -75,7 +81,7 @@ pub struct Error {
 
 impl Error {
     /// An error of the kind [`ErrorKind::Invalid`].
-    pub fn new(what: impl Display) -> Self {
+    pub(crate) fn new(what: impl Display) -> Self {
         Self {
             kind: ErrorKind::default(),
             other_kinds: Box::default(),
@@ -85,13 +91,13 @@ impl Error {
     }
 
     /// An error of the kind [`ErrorKind::NotFound`].
-    pub fn not_found(what: impl Display) -> Self {
+    pub(crate) fn not_found(what: impl Display) -> Self {
         Self::new(what).of_kind(ErrorKind::NotFound)
     }
 
     /// Replaces the kind.
     #[must_use]
-    pub fn of_kind(self, kind: ErrorKind) -> Self {
+    pub(crate) fn of_kind(self, kind: ErrorKind) -> Self {
         Self {
             kind,
             other_kinds: Box::default(),
@@ -105,7 +111,7 @@ impl Error {
     }
 
     /// Every kind among the problems reported, each once, in their order.
-    pub fn kinds(&self) -> impl Iterator<Item = ErrorKind> {
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = ErrorKind> {
         std::iter::once(self.kind).chain(self.other_kinds.iter().copied())
     }
 
@@ -116,7 +122,7 @@ impl Error {
 
     /// Says what the user can do about it.
     #[must_use]
-    pub fn fix(self, fix: impl Display) -> Self {
+    pub(crate) fn fix(self, fix: impl Display) -> Self {
         Self {
             fix: Some(fix.to_string()),
             ..self
@@ -125,7 +131,7 @@ impl Error {
 
     /// Puts the place (a file, a cell, a field) in front.
     #[must_use]
-    pub fn at(self, place: impl Display) -> Self {
+    pub(crate) fn at(self, place: impl Display) -> Self {
         Self {
             what: format!("{place}: {}", self.what),
             ..self
@@ -134,7 +140,7 @@ impl Error {
 
     /// Takes away a place that [`Error::at`] put in front, so that it can be named another way.
     #[must_use]
-    pub fn without_place(self, place: impl Display) -> Self {
+    pub(crate) fn without_place(self, place: impl Display) -> Self {
         let what = self
             .what
             .trim_start_matches(&format!("{place}: "))
@@ -147,7 +153,7 @@ impl Error {
         &self.what
     }
 
-    pub fn io(doing: &str, path: &Path, cause: &io::Error) -> Self {
+    pub(crate) fn io(doing: &str, path: &Path, cause: &io::Error) -> Self {
         let about = |why: &dyn Display| {
             Self::new(format!("cannot {doing} {}: {why}", path.display())).of_kind(ErrorKind::Io)
         };
@@ -171,7 +177,7 @@ impl Error {
     }
 
     /// Reports every problem at once, or succeeds if there are none.
-    pub fn all(mut errors: Vec<Self>) -> Result<()> {
+    pub(crate) fn all(mut errors: Vec<Self>) -> Result<()> {
         if errors.len() <= 1 {
             return errors.pop().map_or(Ok(()), Err);
         }
@@ -206,12 +212,12 @@ impl Display for Error {
 impl std::error::Error for Error {}
 
 /// Returns an [`Error`] with a formatted message, and optionally a fix after `;`.
-#[macro_export]
 macro_rules! refuse {
     ($($what:expr),+ $(; $($fix:expr),+)?) => {
         return Err($crate::Error::new(format!($($what),+))$(.fix(format!($($fix),+)))?)
     };
 }
+pub(crate) use refuse;
 
 #[cfg(test)]
 mod tests {

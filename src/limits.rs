@@ -136,6 +136,7 @@ pub const VALUES: Limit = Limit {
     of: "commas in a document",
 };
 /// Both parsers keep to this by themselves.
+#[cfg(feature = "internals")]
 pub const NESTING: Limit = Limit {
     most: 128,
     of: "levels of nesting in a document",
@@ -153,6 +154,8 @@ pub const ATTACHED_FILE: Limit = Limit {
     of: "bytes in an attached file",
 };
 
+/// A test checks these against the manual.
+#[cfg(feature = "internals")]
 pub const ALL: [Limit; 35] = [
     HYPOTHESES,
     ITEMS,

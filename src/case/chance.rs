@@ -28,10 +28,6 @@ impl Chance {
     }
 
     #[must_use]
-    #[expect(
-        clippy::should_implement_trait,
-        reason = "`!chance` would read as a boolean"
-    )]
     pub fn not(self) -> Self {
         Self {
             log_odds: -self.log_odds,

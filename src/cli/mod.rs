@@ -227,7 +227,8 @@ fn allow_huge_pages(_allow: bool) {
     let _ = rustix::thread::disable_transparent_huge_pages(!_allow);
 }
 
-pub fn main() -> ExitCode {
+/// Runs the `deciban` program on this process's arguments.
+pub fn run_program() -> ExitCode {
     allow_huge_pages(false);
     let cli = Cli::from_arg_matches(&definition().get_matches()).unwrap_or_else(|it| it.exit());
     if let (Some(file), Some(_)) = (&cli.file, &cli.command) {

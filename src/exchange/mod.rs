@@ -177,9 +177,4 @@ impl Incoming {
         }
         Ok(case)
     }
-
-    /// The change that brings every row into a case that has none.
-    pub fn import(&self, from: &str) -> Change {
-        Change::Import(from.to_owned(), self.additions().collect())
-    }
 }

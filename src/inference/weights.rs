@@ -1,6 +1,6 @@
 //! How strongly something tells the hypotheses apart.
 
-use super::log::{ZERO, best_fit};
+use super::log::best_fit;
 use crate::case::Place;
 
 /// For each leaf, the logarithm of how well it explains something. Only their differences matter.
@@ -40,10 +40,5 @@ impl Weights {
         let least = self.0.iter().copied().fold(f64::INFINITY, f64::min);
         let worst = self.0.iter().position(|&ln| ln == least).unwrap_or(0);
         self.between(leaves[best_fit(&self.0)], leaves[worst])
-    }
-
-    /// Whether it leaves a leaf no chance at all.
-    pub fn rules_out(&self, leaf: Place) -> bool {
-        self.0[leaf.index()] == ZERO
     }
 }

@@ -383,10 +383,6 @@ impl History {
         &self.entries
     }
 
-    #[expect(
-        clippy::len_without_is_empty,
-        reason = "a history always has its opening record"
-    )]
     pub fn len(&self) -> usize {
         self.entries.len()
     }

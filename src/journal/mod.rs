@@ -24,7 +24,6 @@ use std::time::Duration;
 
 pub use audit::Audit;
 pub use chain::begins_case;
-pub use comparison::Comparison;
 pub use history::{Entry, History, Kind};
 
 pub use kept::opening_hash;
@@ -35,7 +34,6 @@ pub use salvage::{LostRecord, Salvage};
 pub use today::{ClockDoubt, Today};
 pub use transcript::{Signature, Transcript};
 pub use upgrade::{Difference, ModelChange};
-pub use zone::Zone;
 
 use self::chain::Chain;
 use self::kept::Kept;

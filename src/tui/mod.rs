@@ -15,8 +15,13 @@ mod view;
 mod views;
 mod widgets;
 
-pub use commands::{Command, Job};
-pub use dialogs::FORM_KEYS;
-pub use keys::Key;
-pub use shell::{App, command_reference};
-pub use terminal::{CellSize, ChartDisplay, Pixels, Protocol, run};
+pub use shell::App;
+pub use terminal::run;
+#[cfg(feature = "internals")]
+pub use {
+    commands::{Command, Job},
+    dialogs::FORM_KEYS,
+    keys::Key,
+    shell::command_reference,
+    terminal::{CellSize, ChartDisplay, Pixels, Protocol},
+};

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use deciban::case::{Change, Edit, HypId, ItemId, Prob};
-use deciban::exchange::Reading;
-use deciban::exchange::document::{self, Syntax};
-use deciban::journal::Stamp;
-use deciban::journal::record::{Act, Estimate, Record};
+use deciban::internals::case::{Change, Edit, HypId, ItemId, Prob};
+use deciban::internals::exchange::Reading;
+use deciban::internals::exchange::document::{self, Syntax};
+use deciban::internals::journal::Stamp;
+use deciban::internals::journal::record::{Act, Estimate, Record};
 use jiff::ToSpan;
 use jiff::civil::date;
 use rand::seq::IndexedRandom;
@@ -67,7 +67,7 @@ impl Shape {
     pub fn name(self) -> String {
         format!(
             "{} × {}, {}",
-            deciban::text::thousands(self.items as u64),
+            deciban::internals::text::thousands(self.items as u64),
             self.hypotheses,
             format!("{:?}", self.model).to_lowercase()
         )
@@ -171,10 +171,14 @@ rng.random_range(0..self.days()).days(), "likelihoods": likelihoods});
         )
         .unwrap();
         let estimate = Estimate::of(
-            deciban::inference::Model::new(incoming.case().unwrap(), date(2026, 4, 1)).posterior(),
+            deciban::internals::inference::Model::new(incoming.case().unwrap(), date(2026, 4, 1))
+                .posterior(),
         );
         let additions = if self.model == Model::Imported {
-            vec![incoming.import("generated.json")]
+            vec![Change::Import(
+                "generated.json".to_owned(),
+                incoming.additions().collect(),
+            )]
         } else {
             incoming.additions().collect()
         };

@@ -4,8 +4,8 @@
 use std::process::Command;
 use std::time::Instant;
 
-use deciban::casework::caseload::{Opening, Recent};
-use deciban::journal::Journal;
+use deciban::internals::casework::caseload::{Opening, Recent};
+use deciban::internals::journal::Journal;
 use jiff::civil::date;
 
 use crate::cases::{Model, Shape};

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use deciban::tui::{CellSize, ChartDisplay, Pixels, Protocol};
+use deciban::internals::tui::{CellSize, ChartDisplay, Pixels, Protocol};
 use ratatui::backend::{Backend, CrosstermBackend};
 
 use crate::driver::{Driver, events};

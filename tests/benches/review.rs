@@ -3,11 +3,11 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use deciban::analysis::review::Review;
-use deciban::exchange::Reading;
-use deciban::exchange::document::{self, Syntax};
-use deciban::inference::Model;
-use deciban::text::thousands;
+use deciban::internals::analysis::review::Review;
+use deciban::internals::exchange::Reading;
+use deciban::internals::exchange::document::{self, Syntax};
+use deciban::internals::inference::Model;
+use deciban::internals::text::thousands;
 use serde_json::{Value, json};
 
 use crate::cases::{self, Shape};

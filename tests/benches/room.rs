@@ -4,7 +4,7 @@ use std::io::Read;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use deciban::journal::Journal;
+use deciban::internals::journal::Journal;
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -49,7 +49,7 @@ fn answer(mut phone: Phone, seed: u64, longest_pause: f64) -> Vec<Instant> {
 
 /// Prints a row. With `kill_at`, the workbench is killed once it shows that many answers.
 fn class(bench: &Bench, name: &str, longest_pause: f64, kill_at: Option<usize>) {
-    let case = format!("{}.case", deciban::text::slug(name));
+    let case = format!("{}.case", deciban::internals::text::slug(name));
     let made = deciban(bench, &format!("demo weapons -o {case}")).output();
     assert!(made.unwrap().status.success());
     let terminal = native_pty_system().openpty(SIZE).unwrap();

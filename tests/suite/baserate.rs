@@ -302,7 +302,10 @@ fn raw_rates_the_check_and_the_tail_size_reach_every_output() {
     driver.resize(80, 60);
     let path = folder.path("s.csv");
     let page = driver.press(&format!("p<Ctrl-B>{}<Enter><Enter>", path.display()));
-    let tail = format!("{} (tail)", deciban::text::thousands(tail_ess as u64));
+    let tail = format!(
+        "{} (tail)",
+        deciban::internals::text::thousands(tail_ess as u64)
+    );
     for text in [page, folder.ok("baserate s.csv")] {
         assert_says(
             &text,

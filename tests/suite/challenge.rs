@@ -2,11 +2,11 @@
 
 use std::sync::atomic::AtomicBool;
 
-use deciban::analysis::flip::Flip;
-use deciban::analysis::tipping::{self, Line};
-use deciban::analysis::watch::Threshold;
-use deciban::case::{Change, Name, Prob, SourceEdit};
-use deciban::inference::{Model, Sampling, Variation};
+use deciban::internals::analysis::flip::Flip;
+use deciban::internals::analysis::tipping::{self, Line};
+use deciban::internals::analysis::watch::Threshold;
+use deciban::internals::case::{Change, Name, Prob, SourceEdit};
+use deciban::internals::inference::{Model, Sampling, Variation};
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
@@ -69,8 +69,11 @@ fn drawn(document: &Value, truth: &str, rng: &mut impl RngExt) -> Value {
     for item in evidence(&mut document) {
         let is_absent = item["outcome"] == "absent";
         for (name, value) in item["likelihoods"].as_object_mut().unwrap() {
-            let range =
-                Prob::parse(value.as_str().unwrap(), deciban::case::Scale::standard()).unwrap();
+            let range = Prob::parse(
+                value.as_str().unwrap(),
+                deciban::internals::case::Scale::standard(),
+            )
+            .unwrap();
             *value = loop {
                 let draw = rng.random_range(range.low()..=range.high());
                 let observed = if is_absent { 1.0 - draw } else { draw };

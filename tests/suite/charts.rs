@@ -68,8 +68,8 @@ fn a_long_name_runs_on_to_further_rows() {
 
 #[test]
 fn twelve_hypotheses_share_no_marker_and_no_colour() {
-    use deciban::case::HypId;
-    use deciban::report::chart::{Ink, Marker, Palette};
+    use deciban::internals::case::HypId;
+    use deciban::internals::report::chart::{Ink, Marker, Palette};
     use std::collections::HashSet;
 
     let ids = || (0..12).map(HypId);
@@ -146,8 +146,8 @@ fn a_class_is_shown_as_its_spread_with_one_student_picked_out() {
 
 #[test]
 fn a_phone_s_chart_keeps_room_for_its_plot_whatever_the_names() {
-    use deciban::case::Chance;
-    use deciban::report::chart::{Chart, Edges, Ink, Line, Point, Role, Shade, Tick};
+    use deciban::internals::case::Chance;
+    use deciban::internals::report::chart::{Chart, Edges, Ink, Line, Point, Role, Shade, Tick};
 
     let line = |name: &str, role, end: f64| {
         let points = [(0.0, 0.1), (1.0, end)].map(|(x, p)| Point {

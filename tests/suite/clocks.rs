@@ -1,9 +1,9 @@
 //! Colleagues in different time zones, and clocks that are wrong.
 
-use deciban::case::{Change, Item};
-use deciban::journal::{Journal, Stamp};
-use deciban::settings::Settings;
-use deciban::tui::App;
+use deciban::internals::case::{Change, Item};
+use deciban::internals::journal::{Journal, Stamp};
+use deciban::internals::settings::Settings;
+use deciban::internals::tui::App;
 use jiff::ZonedDateTime;
 use jiff::civil::{Date, date};
 use serde_json::Value;

@@ -1,9 +1,9 @@
 //! The analyst's bottom line and confidence, and when they go out of date.
 
-use deciban::analysis::conclusion::{current, is_out_of_date};
-use deciban::case::{Conclusion, Confidence};
-use deciban::exchange::{Incoming, Reading};
-use deciban::inference::Model;
+use deciban::internals::analysis::conclusion::{current, is_out_of_date};
+use deciban::internals::case::{Conclusion, Confidence};
+use deciban::internals::exchange::{Incoming, Reading};
+use deciban::internals::inference::Model;
 
 use crate::common::*;
 

@@ -1,7 +1,7 @@
 //! Copying an item to another case.
 
-use deciban::case::{Case, ItemId, Name};
-use deciban::journal::Journal;
+use deciban::internals::case::{Case, ItemId, Name};
+use deciban::internals::journal::Journal;
 use serde_json::json;
 
 use crate::common::*;

@@ -1,7 +1,7 @@
 //! Tables of counts, as they are published. Every table here is invented.
 
-use deciban::analysis::baserate::{Count, Counts};
-use deciban::exchange::{Blank, CountsFile, CountsOptions, Span};
+use deciban::internals::analysis::baserate::{Count, Counts};
+use deciban::internals::exchange::{Blank, CountsFile, CountsOptions, Span};
 use serde_json::{Value, json};
 
 use crate::common::*;

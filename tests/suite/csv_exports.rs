@@ -1,7 +1,7 @@
 //! A CSV export reads back to the estimate that it was written with.
 
-use deciban::exchange::{EXAMPLES, Incoming, Reading, export};
-use deciban::inference::Model;
+use deciban::internals::exchange::{EXAMPLES, Incoming, Reading, export};
+use deciban::internals::inference::Model;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -60,7 +60,7 @@ proptest! {
             let path = folder.path(file);
             folder.write(file, export::export(&model, &path).unwrap().bytes);
             let read = Incoming::read(&path, &Reading::on(TODAY)).unwrap().into_case().unwrap();
-            let texts = |case: &deciban::case::Case| -> Vec<String> {
+            let texts = |case: &deciban::internals::case::Case| -> Vec<String> {
                 case.items().map(|(_, item)| item.text.clone()).collect()
             };
             prop_assert_eq!(texts(&read), texts(model.case()));

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use deciban::case::Weakness;
+use deciban::internals::case::Weakness;
 use serde_json::json;
 
 use crate::common::*;

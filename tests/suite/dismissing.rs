@@ -1,7 +1,7 @@
 //! A finding that the analyst sets aside stays so until its items change.
 
-use deciban::case::{Change, ItemId, Weakness};
-use deciban::journal::Journal;
+use deciban::internals::case::{Change, ItemId, Weakness};
+use deciban::internals::journal::Journal;
 
 use crate::common::*;
 

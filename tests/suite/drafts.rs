@@ -1,7 +1,7 @@
 //! What was typed and not saved comes back. Dropping a `Driver` stands for a hang-up.
 
-use deciban::casework::drafts;
-use deciban::journal::Journal;
+use deciban::internals::casework::drafts;
+use deciban::internals::journal::Journal;
 
 use crate::common::*;
 

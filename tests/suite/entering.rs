@@ -1,8 +1,8 @@
 //! Typing things into the workbench, and finding out what to press.
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
-use deciban::case::{Case, Field, Item, ItemId};
-use deciban::journal::Journal;
+use deciban::internals::case::{Case, Field, Item, ItemId};
+use deciban::internals::journal::Journal;
 
 use crate::common::*;
 

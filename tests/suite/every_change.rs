@@ -3,13 +3,13 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use deciban::analysis::diff::Kind;
-use deciban::case::*;
-use deciban::casework::import::{Choices, ImportFile};
-use deciban::exchange::{Incoming, Reading, export};
-use deciban::inference::Model;
-use deciban::journal::{History, Journal, Request};
-use deciban::report::{diff, trail, values};
+use deciban::internals::analysis::diff::Kind;
+use deciban::internals::case::*;
+use deciban::internals::casework::import::{Choices, ImportFile};
+use deciban::internals::exchange::{Incoming, Reading, export};
+use deciban::internals::inference::Model;
+use deciban::internals::journal::{History, Journal, Request};
+use deciban::internals::report::{diff, trail, values};
 use jiff::civil::Date;
 use proptest::collection::vec;
 use proptest::prelude::*;

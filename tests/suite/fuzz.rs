@@ -5,12 +5,12 @@ use std::process::Stdio;
 use std::time::Instant;
 
 use crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
-use deciban::analysis::baserate::phrase;
-use deciban::case::{Days, Grade, Prob, Ratio, Scale, read_date};
-use deciban::exchange::{CountsFile, Incoming, Reading, export, returns};
-use deciban::inference::Model;
-use deciban::journal::{Audit, Hash, Journal};
-use deciban::report::trail;
+use deciban::internals::analysis::baserate::phrase;
+use deciban::internals::case::{Days, Grade, Prob, Ratio, Scale, read_date};
+use deciban::internals::exchange::{CountsFile, Incoming, Reading, export, returns};
+use deciban::internals::inference::Model;
+use deciban::internals::journal::{Audit, Hash, Journal};
+use deciban::internals::report::trail;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Rng;
@@ -82,7 +82,7 @@ fn typed_values_are_refused_or_mean_the_same_when_written_back() {
             "{typed}"
         );
         assert!(
-            deciban::case::Reading::parse(&typed, scale)
+            deciban::internals::case::Reading::parse(&typed, scale)
                 .map_or(true, |reading| reading.hit.mid() <= 1.0),
             "{typed}"
         );

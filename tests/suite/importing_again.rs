@@ -1,6 +1,6 @@
 //! A file and a case that have both moved on since the one was imported into the other.
 
-use deciban::journal::record::Hash;
+use deciban::internals::journal::record::Hash;
 use serde_json::{Value, json};
 
 use crate::common::driver::Driver;

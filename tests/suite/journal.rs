@@ -1,7 +1,7 @@
 //! The case file loses nothing, and hides nothing.
 
-use deciban::case::{Change, Days, Edit, ItemId};
-use deciban::journal::Journal;
+use deciban::internals::case::{Change, Days, Edit, ItemId};
+use deciban::internals::journal::Journal;
 use jiff::civil::date;
 use sha2::{Digest, Sha256};
 
@@ -261,9 +261,9 @@ fn variants<T: serde::de::DeserializeOwned>() -> &'static [&'static str] {
 
 #[test]
 fn the_fixtures_have_every_kind_of_record() {
-    use deciban::case::{Decision, Judgment, SourceEdit};
+    use deciban::internals::case::{Decision, Judgment, SourceEdit};
     let kinds = [
-        variants::<deciban::journal::record::Act>(),
+        variants::<deciban::internals::journal::record::Act>(),
         variants::<Change>(),
         variants::<Edit>(),
         variants::<SourceEdit>(),

@@ -378,8 +378,8 @@ fn commands_print_the_banner_of_the_whole_case() {
 #[test]
 fn a_banner_that_follows_the_case_rises_and_falls_with_it() {
     let folder = Folder::with_items();
-    let mut journal = deciban::journal::Journal::open(&folder.path("n.case")).unwrap();
-    let mut covers = deciban::casework::disclosure::Covers::of(journal.case(), None);
+    let mut journal = deciban::internals::journal::Journal::open(&folder.path("n.case")).unwrap();
+    let mut covers = deciban::internals::casework::disclosure::Covers::of(journal.case(), None);
     let steps = [
         ("revise n.case E1 --classification SECRET", "SECRET"),
         ("revise n.case E2 --classification SECRET", "SECRET"),

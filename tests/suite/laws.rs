@@ -2,10 +2,10 @@
 
 use std::sync::atomic::AtomicBool;
 
-use deciban::analysis::grounds::supports;
-use deciban::analysis::indicators::Indicator;
-use deciban::case::{Change, HypId, Name, Prob};
-use deciban::inference::{Model, Sampling, Standing};
+use deciban::internals::analysis::grounds::supports;
+use deciban::internals::analysis::indicators::Indicator;
+use deciban::internals::case::{Change, HypId, Name, Prob};
+use deciban::internals::inference::{Model, Sampling, Standing};
 use jiff::ToSpan;
 use proptest::collection::vec;
 use proptest::prelude::*;

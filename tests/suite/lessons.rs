@@ -1,9 +1,9 @@
 //! Lessons as an instructor gives them: on the screen, and as pictures for slides.
 
-use deciban::analysis::baserate::phrase::{self, Counted};
-use deciban::exchange::Example;
-use deciban::inference::Model;
-use deciban::report::teach::{Opening, Picture};
+use deciban::internals::analysis::baserate::phrase::{self, Counted};
+use deciban::internals::exchange::Example;
+use deciban::internals::inference::Model;
+use deciban::internals::report::teach::{Opening, Picture};
 
 use crate::common::*;
 

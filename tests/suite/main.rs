@@ -37,6 +37,7 @@ mod layouts;
 mod legibility;
 mod lesson_laws;
 mod lessons;
+mod library;
 mod limits;
 mod manual;
 mod merge_laws;

@@ -3,9 +3,9 @@
 
 use std::path::Path;
 
-use deciban::limits;
-use deciban::text::thousands;
-use deciban::tui::{Command, FORM_KEYS, Job, command_reference};
+use deciban::internals::limits;
+use deciban::internals::text::thousands;
+use deciban::internals::tui::{Command, FORM_KEYS, Job, command_reference};
 
 use crate::common::*;
 
@@ -143,7 +143,7 @@ fn the_command_reference_is_current() {
         spreadsheet flags with any that reads a sheet. [File formats](formats.md#json) has the \
         JSON keys.\n"
             .to_owned();
-    let mut definition = deciban::cli::definition();
+    let mut definition = deciban::internals::cli::definition();
     definition.build();
     describe(&mut definition, &mut body);
     assert_generated(
@@ -249,7 +249,9 @@ fn completions_and_the_man_page_know_the_commands() {
 /// Each layer may use only those after it.
 #[test]
 fn dependencies_point_one_way() {
-    const LAYERS: [&str; 11] = [
+    const LAYERS: [&str; 13] = [
+        "internals",
+        "library",
         "cli",
         "tui",
         "room",

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use deciban::case::*;
-use deciban::casework::merge::{Merged, OtherCopy, Outcome as Done, Side};
-use deciban::inference::Model;
-use deciban::journal::{Journal, Request};
-use deciban::report::merge::SideBySide;
-use deciban::report::trail;
+use deciban::internals::case::*;
+use deciban::internals::casework::merge::{Merged, OtherCopy, Outcome as Done, Side};
+use deciban::internals::inference::Model;
+use deciban::internals::journal::{Journal, Request};
+use deciban::internals::report::merge::SideBySide;
+use deciban::internals::report::trail;
 use proptest::collection::vec;
 use proptest::prelude::*;
 

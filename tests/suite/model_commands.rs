@@ -349,7 +349,7 @@ fn the_command_that_makes_an_override_lapse_says_so_once() {
 
 #[test]
 fn what_is_named_but_does_not_exist_is_not_found() {
-    use deciban::case::{Change, HypId, Name};
+    use deciban::internals::case::{Change, HypId, Name};
 
     let case =
         case_of(&json!({"question": "Q", "hypotheses": [{"name": "Attack"}, {"name": "Calm"}]}));

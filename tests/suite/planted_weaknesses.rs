@@ -3,10 +3,10 @@
 
 use std::sync::atomic::AtomicBool;
 
-use deciban::analysis::review::Review;
-use deciban::analysis::subject;
-use deciban::case::{ItemId, Weakness};
-use deciban::inference::Model;
+use deciban::internals::analysis::review::Review;
+use deciban::internals::analysis::subject;
+use deciban::internals::case::{ItemId, Weakness};
+use deciban::internals::inference::Model;
 use jiff::ToSpan;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};

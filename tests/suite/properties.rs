@@ -1,8 +1,10 @@
 //! The quick ways of evaluating and replaying a case agree with the plain ones.
 
-use deciban::case::{Case, Change, Edit, Grade, HypId, ItemId, Name, Outcome, Prob, SourceEdit};
-use deciban::inference::{Model, Variation};
-use deciban::journal::{Journal, Request};
+use deciban::internals::case::{
+    Case, Change, Edit, Grade, HypId, ItemId, Name, Outcome, Prob, SourceEdit,
+};
+use deciban::internals::inference::{Model, Variation};
+use deciban::internals::journal::{Journal, Request};
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;

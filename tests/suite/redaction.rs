@@ -1,8 +1,8 @@
 //! A secret that was pasted into a case is taken out for good.
 
-use deciban::case::{Change, Edit, ItemId};
-use deciban::casework::outset::{Outset, weigh};
-use deciban::journal::Journal;
+use deciban::internals::case::{Change, Edit, ItemId};
+use deciban::internals::casework::outset::{Outset, weigh};
+use deciban::internals::journal::Journal;
 
 use crate::common::*;
 

@@ -1,6 +1,6 @@
 //! The case file is lost from under an open workbench.
 
-use deciban::casework::rescue;
+use deciban::internals::casework::rescue;
 
 use crate::common::*;
 

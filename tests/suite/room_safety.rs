@@ -3,10 +3,10 @@
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
-use deciban::case::Name;
-use deciban::casework::classroom::{Activity, Classroom, Release, SeatKey};
-use deciban::journal::Journal;
-use deciban::limits;
+use deciban::internals::case::Name;
+use deciban::internals::casework::classroom::{Activity, Classroom, Release, SeatKey};
+use deciban::internals::journal::Journal;
+use deciban::internals::limits;
 
 use crate::common::phone::{Phone, agent};
 use crate::common::served::Served;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use deciban::case::{Assessment, Change, Edit, HypId, Item, ItemId, Prob};
-use deciban::journal::{Journal, Request, Salvage};
+use deciban::internals::case::{Assessment, Change, Edit, HypId, Item, ItemId, Prob};
+use deciban::internals::journal::{Journal, Request, Salvage};
 use serde_json::json;
 
 use crate::common::*;

@@ -1,8 +1,8 @@
 //! A source that several cases share: its record, its grade and its burning.
 
-use deciban::case::{Change, Grade, Name, SourceEdit};
-use deciban::casework::caseload::{Caseload, StillTrusted, still_trusted};
-use deciban::journal::{Journal, Stamp};
+use deciban::internals::case::{Change, Grade, Name, SourceEdit};
+use deciban::internals::casework::caseload::{Caseload, StillTrusted, still_trusted};
+use deciban::internals::journal::{Journal, Stamp};
 use jiff::ZonedDateTime;
 use serde_json::{Value, json};
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use deciban::journal::Journal;
+use deciban::internals::journal::Journal;
 
 use crate::common::{Driver, Folder, PROGRAM, words};
 

@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::process::Stdio;
 
-use deciban::analysis::teach::{Tree, Update};
-use deciban::case::{Chance, Place};
-use deciban::inference::{Belief, Model};
-use deciban::report::{challenge, teach};
+use deciban::internals::analysis::teach::{Tree, Update};
+use deciban::internals::case::{Chance, Place};
+use deciban::internals::inference::{Belief, Model};
+use deciban::internals::report::{challenge, teach};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::json;
@@ -276,7 +276,7 @@ pub fn range_meant(shown: &str) -> (f64, f64) {
         return (10f64.powf(2.0 - most), 10f64.powf(2.0 - least));
     }
     if let Some(count) = shown.strip_prefix("1 in ") {
-        let count = deciban::case::read_count(count).unwrap();
+        let count = deciban::internals::case::read_count(count).unwrap();
         return (100.0 / (count * 1.051), 100.0 / (count * 0.949));
     }
     let number = shown.trim_end_matches('%');

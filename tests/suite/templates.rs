@@ -1,11 +1,11 @@
 //! Starting a case from a shipped template, or from another case.
 
-use deciban::analysis::indicators::Indicator;
-use deciban::analysis::watch;
-use deciban::case::{Case, Item, Outcome};
-use deciban::casework::template::SHIPPED;
-use deciban::inference::Model;
-use deciban::journal::Journal;
+use deciban::internals::analysis::indicators::Indicator;
+use deciban::internals::analysis::watch;
+use deciban::internals::case::{Case, Item, Outcome};
+use deciban::internals::casework::template::SHIPPED;
+use deciban::internals::inference::Model;
+use deciban::internals::journal::Journal;
 use serde_json::json;
 
 use crate::common::*;

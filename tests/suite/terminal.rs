@@ -244,23 +244,23 @@ fn the_program_survives_a_one_cell_window() {
 #[test]
 #[ignore = "run by a_panic_restores_the_terminal_and_fails, inside a terminal"]
 fn workbench_whose_clock_panics() {
-    let settings = deciban::settings::Settings::load().unwrap();
-    let _ = deciban::tui::run(
-        &mut deciban::tui::App::new(settings, || panic!("the clock broke")).unwrap(),
+    let settings = deciban::internals::settings::Settings::load().unwrap();
+    let _ = deciban::internals::tui::run(
+        &mut deciban::internals::tui::App::new(settings, || panic!("the clock broke")).unwrap(),
     );
 }
 
 #[test]
 #[ignore = "run by a_panic_restores_the_terminal_and_fails, inside a terminal"]
 fn workbench_whose_background_thread_panics() {
-    let settings = deciban::settings::Settings::load().unwrap();
-    let mut app = deciban::tui::App::new(settings, driver::noon).unwrap();
+    let settings = deciban::internals::settings::Settings::load().unwrap();
+    let mut app = deciban::internals::tui::App::new(settings, driver::noon).unwrap();
     std::thread::spawn(|| {
         eventually(|| crossterm::terminal::is_raw_mode_enabled().unwrap());
         std::thread::sleep(Duration::from_millis(200));
         panic!("the thread broke");
     });
-    if deciban::tui::run(&mut app).is_err() {
+    if deciban::internals::tui::run(&mut app).is_err() {
         std::process::exit(1);
     }
 }

@@ -1,11 +1,11 @@
 //! Dates as analysts know them: "Sept 2002", "early 2001", "unknown".
 
-use deciban::case::{Case, Change};
-use deciban::casework::import::ImportFile;
-use deciban::exchange::reconcile::{Choices, Plan};
-use deciban::exchange::{Incoming, Reading, export};
-use deciban::inference::Model;
-use deciban::journal::{self, Journal};
+use deciban::internals::case::{Case, Change};
+use deciban::internals::casework::import::ImportFile;
+use deciban::internals::exchange::reconcile::{Choices, Plan};
+use deciban::internals::exchange::{Incoming, Reading, export};
+use deciban::internals::inference::Model;
+use deciban::internals::journal::{self, Journal};
 use jiff::civil::{Date, date};
 use serde_json::json;
 

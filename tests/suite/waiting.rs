@@ -3,8 +3,8 @@
 
 use std::fs::File;
 
-use deciban::journal::{Journal, Request};
-use deciban::progress::Progress;
+use deciban::internals::journal::{Journal, Request};
+use deciban::internals::progress::Progress;
 
 use crate::common::driver::{Driver, events};
 use crate::common::*;

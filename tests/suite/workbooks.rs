@@ -306,8 +306,8 @@ fn a_damaged_binary_workbook_is_read_or_refused_and_never_crashes() {
             &damaged[..if at % 5 == 0 { at } else { whole.len() }],
         )
         .unwrap();
-        let reading = deciban::exchange::Reading::on(TODAY);
-        let read = deciban::exchange::Incoming::read(&path, &reading);
+        let reading = deciban::internals::exchange::Reading::on(TODAY);
+        let read = deciban::internals::exchange::Incoming::read(&path, &reading);
         refused += usize::from(read.is_err_and(|it| it.what().contains("as a workbook")));
     }
     assert!(refused > 100, "{refused}");

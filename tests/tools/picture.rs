@@ -10,7 +10,7 @@ mod driver;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use deciban::tui::{CellSize, ChartDisplay, Pixels, Protocol};
+use deciban::internals::tui::{CellSize, ChartDisplay, Pixels, Protocol};
 use indexmap::IndexMap;
 use ratatui::buffer::Cell;
 use ratatui::style::{Color, Modifier};

@@ -17,10 +17,10 @@ mod term;
 
 pub use count::Count;
 pub use counts::{CountCell, Counts};
-pub use fit::{Fit, FittedCell, Interval};
+pub use fit::{Fit, Interval};
 pub use forecast::Forecast;
 pub use holdout::{HeldOut, Holdout, HoldoutScore};
-pub use sampler::{CHAINS, Convergence, Sampling};
+pub use sampler::{CHAINS, Sampling};
 pub use term::Term;
 
 /// The value below which this share of a standard normal lies.

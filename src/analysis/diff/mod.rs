@@ -11,7 +11,7 @@ mod transition;
 
 use std::cmp::Reverse;
 
-pub use self::part::{Cause, ChangedItem, Citation, End, Kind, Part, Record, Via};
+pub use self::part::{Cause, ChangedItem, Citation, Kind, Part, Record, Via};
 pub use self::plan::housekeeping_in;
 pub use self::recorded::RecordedMoves;
 use super::subject;

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 pub use self::answers::{Answers, Typical, answers, answers_of};
 pub use self::dispute::Dispute;
 pub use self::member::Member;
-pub use self::round::{Pooled, Round};
+pub use self::round::Round;
 use super::curve::{Axis, Stop};
 use super::quantile;
 use super::score::{Forecast, Foresight, Scored, outcome};

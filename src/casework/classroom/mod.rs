@@ -22,7 +22,7 @@ pub use self::activity::{Activity, GuessPrompt};
 pub use self::board::Board;
 pub use self::debrief::{Debrief, Departure, OwnResult};
 pub use self::gradebook::gradebook;
-pub use self::paper::{Paper, Reason, Release, ShownItem};
+pub use self::paper::{Paper, Release, ShownItem};
 use self::register::Keeping;
 pub use self::register::{Register, SeatKey, Solution};
 use crate::analysis::drill::{self, Problem};

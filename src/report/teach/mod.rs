@@ -16,6 +16,6 @@ pub use formula::{by_ratio, product, silver, zlotnick};
 pub use notes::{notes_to_show, script};
 pub use opening::{Opening, Start};
 pub use phrases::Phrases;
-pub use pictures::{Formula, KeyLine, Picture, Strip, Weighing, WeighingRow};
+pub use pictures::{Formula, KeyLine, Picture, Strip, Weighing};
 pub use progress::{Guess, Progress};
 pub use slide::{Branch, LIFTS_A_ZERO, Slide};

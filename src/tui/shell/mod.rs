@@ -25,4 +25,5 @@ mod typing;
 mod what_if;
 
 pub use app::{App, Exit};
+#[cfg(feature = "internals")]
 pub use keymap::command_reference;

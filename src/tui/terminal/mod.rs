@@ -20,13 +20,11 @@ use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::Event;
 use crossterm::execute;
 
-pub use self::answers::CellSize;
 use self::answers::Enquiry;
-pub use self::charts::ChartDisplay;
 use self::input::Input;
-pub use self::pictures::Pixels;
-pub use self::protocol::Protocol;
 use self::screen::{Screen, restore};
+#[cfg(feature = "internals")]
+pub use self::{answers::CellSize, charts::ChartDisplay, pictures::Pixels, protocol::Protocol};
 use super::shell::{App, Exit};
 use crate::{Error, ErrorKind, Result};
 

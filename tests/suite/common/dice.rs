@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use deciban::case::*;
+use deciban::internals::case::*;
 use jiff::civil::{Date, date};
 
 pub const KINDS: usize = 37;

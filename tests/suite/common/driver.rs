@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use crossterm::event::Event;
-use deciban::exchange::Example;
-use deciban::settings::Settings;
-use deciban::tui::App;
-use deciban::tui::Key;
+use deciban::internals::exchange::Example;
+use deciban::internals::settings::Settings;
+use deciban::internals::tui::App;
+use deciban::internals::tui::Key;
 use jiff::ZonedDateTime;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;

@@ -1,7 +1,7 @@
 //! Generated case documents, for the laws that must hold in any case.
 
-use deciban::case::{Case, Change, ItemId};
-use deciban::inference::Model;
+use deciban::internals::case::{Case, Change, ItemId};
+use deciban::internals::inference::Model;
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;

@@ -13,12 +13,12 @@ use std::process::{Command, Output};
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use deciban::casework::disclosure::Material;
-use deciban::exchange::Reading;
-use deciban::exchange::document::{self, Syntax};
-use deciban::inference::Model;
-use deciban::journal::{History, Stamp};
-use deciban::report::brief::{self, Annex, Brief};
+use deciban::internals::casework::disclosure::Material;
+use deciban::internals::exchange::Reading;
+use deciban::internals::exchange::document::{self, Syntax};
+use deciban::internals::inference::Model;
+use deciban::internals::journal::{History, Stamp};
+use deciban::internals::report::brief::{self, Annex, Brief};
 use jiff::civil::{Date, date};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -187,7 +187,7 @@ pub fn assert_says(text: &str, phrases: &[&str]) {
     }
 }
 
-pub fn case_of(document: &Value) -> deciban::case::Case {
+pub fn case_of(document: &Value) -> deciban::internals::case::Case {
     document::read(&document.to_string(), Syntax::Json, &Reading::on(TODAY))
         .unwrap()
         .case()

@@ -46,7 +46,7 @@ impl Author {
     /// One of the thirty places and people that a case keeps coming back to.
     pub fn name(&mut self) -> String {
         let rank = 31f64.powf(self.rng.random()) as usize;
-        deciban::text::capitalise(&Self::word(rank))
+        deciban::internals::text::capitalise(&Self::word(rank))
     }
 
     pub fn text(&mut self) -> String {
