@@ -5,7 +5,6 @@ use std::sync::Arc;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::Span;
-use rayon::prelude::*;
 
 use super::going;
 use crate::casework::caseload::{Desk, LoadedCase};
@@ -50,9 +49,9 @@ impl Search {
     pub fn follow(&mut self, desk: &Desk) {
         let query = Query::new(&self.typed);
         let glances = desk.by_urgency().into_iter().filter_map(|it| it.glance());
-        let cases: Vec<_> = glances.map(|glance| &glance.case).collect();
-        self.found = cases
-            .into_par_iter()
+        // On this thread, since the pool may be busy reading the cases.
+        self.found = glances
+            .map(|glance| &glance.case)
             .map(|case| (case.clone(), query.find_in(case.model.case())))
             .filter(|(_, found)| !found.is_empty())
             .collect();
