@@ -7,6 +7,7 @@ mod name;
 mod number;
 mod period;
 mod prob;
+mod range;
 mod rating;
 mod ratio;
 mod when;
@@ -17,7 +18,8 @@ pub use grade::{Grade, GradeValues};
 pub use name::Name;
 pub use number::{read_count, same_number, tidy};
 pub use period::Period;
-pub use prob::{Bare, BareNumbers, Prob};
+pub use prob::Prob;
+pub use range::{Bare, BareNumbers};
 pub use ratio::Ratio;
 pub use when::When;
 
