@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use deciban::internals::case::{Change, Edit, HypId, ItemId, Prob};
-use deciban::internals::exchange::Reading;
 use deciban::internals::exchange::document::{self, Syntax};
+use deciban::internals::exchange::{Incoming, Reading};
+use deciban::internals::inference;
 use deciban::internals::journal::Stamp;
 use deciban::internals::journal::record::{Act, Estimate, Record};
 use jiff::ToSpan;
@@ -160,54 +161,50 @@ rng.random_range(0..self.days()).days(), "likelihoods": likelihoods});
     }
 
     /// A case file with a record for every item, unless they were imported.
-    ///
-    /// The records are written directly, all with the final estimate, since committing each would
-    /// sync the disk.
     pub fn write_journal(self, path: &Path, seed: u64) {
-        let incoming = document::read(
-            &self.document(seed).to_string(),
-            Syntax::Json,
-            &Reading::on(date(2026, 4, 1)),
-        )
-        .unwrap();
-        let estimate = Estimate::of(
-            deciban::internals::inference::Model::new(incoming.case().unwrap(), date(2026, 4, 1))
-                .posterior(),
-        );
-        let additions = if self.model == Model::Imported {
-            vec![Change::Import(
-                "generated.json".to_owned(),
-                incoming.additions().collect(),
-            )]
-        } else {
-            incoming.additions().collect()
-        };
-        let mut acts: Vec<Act> = std::iter::once(Act::Open(incoming.frame.clone().into()))
-            .chain(additions.into_iter().map(Act::Do))
-            .collect();
-        let mut rng = Rng::seed_from_u64(seed);
-        for n in 0..if self.model == Model::Revised {
-            self.items * 15 / 2
-        } else {
-            0
-        } {
-            let value = Prob::fraction(f64::from(rng.random_range(30..70)) / 100.0).ok();
-            acts.push(Act::Do(Change::Revise(
-                ItemId::at(rng.random_range(0..self.items)),
-                vec![Edit::Likelihood(HypId(0), value)],
-            )));
-            acts.extend((n % 3 == 0).then_some(Act::Undo(acts.len())));
+        let incoming = read(&self.document(seed));
+        let mut additions: Vec<Change> = incoming.additions().collect();
+        if self.model == Model::Imported {
+            additions = vec![Change::Import("generated.json".to_owned(), additions)];
         }
-        let (stamp, mut bytes, mut hash) = (
-            Stamp::new("bench", &crate::driver::noon()),
-            Vec::new(),
-            None,
-        );
-        for (index, act) in acts.into_iter().enumerate() {
-            hash = Record::new(index + 1, &stamp, act, "", estimate.clone())
-                .write(hash, &mut bytes)
-                .ok();
+        let mut acts: Vec<Act> = additions.into_iter().map(Act::Do).collect();
+        if self.model == Model::Revised {
+            let mut rng = Rng::seed_from_u64(seed);
+            for n in 0..self.items * 15 / 2 {
+                let value = Prob::fraction(f64::from(rng.random_range(30..70)) / 100.0).ok();
+                acts.push(Act::Do(Change::Revise(
+                    ItemId::at(rng.random_range(0..self.items)),
+                    vec![Edit::Likelihood(HypId(0), value)],
+                )));
+                if n % 3 == 0 {
+                    // The opening record is not among these.
+                    acts.push(Act::Undo(acts.len() + 1));
+                }
+            }
         }
-        std::fs::write(path, bytes).unwrap();
+        write_records(path, &incoming, acts.into_iter());
     }
+}
+
+pub fn read(document: &Value) -> Incoming {
+    let reading = Reading::on(date(2026, 4, 1));
+    document::read(&document.to_string(), Syntax::Json, &reading).unwrap()
+}
+
+/// A case file that opens with a document's frame, and has a record for each act.
+///
+/// The records are written directly, all with the document's estimate, since committing each would
+/// sync the disk.
+pub fn write_records(path: &Path, incoming: &Incoming, acts: impl Iterator<Item = Act>) {
+    let model = inference::Model::new(incoming.case().unwrap(), date(2026, 4, 1));
+    let estimate = Estimate::of(model.posterior());
+    let stamp = Stamp::new("bench", &crate::driver::noon());
+    let opening = Act::Open(incoming.frame.clone().into());
+    let mut bytes = Vec::new();
+    let mut hash = None;
+    for (n, act) in (1..).zip(std::iter::once(opening).chain(acts)) {
+        let record = Record::new(n, &stamp, act, "", estimate.clone());
+        hash = Some(record.write(hash, &mut bytes).unwrap());
+    }
+    std::fs::write(path, bytes).unwrap();
 }

@@ -13,6 +13,8 @@ mod desk;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../suite/common/driver.rs"]
 mod driver;
+#[cfg(unix)]
+mod growth;
 mod keys;
 #[cfg(target_os = "linux")]
 mod launch;
@@ -137,6 +139,8 @@ fn main() {
         ("room", room::run),
         ("baserate", baserate::run),
         ("commands", commands::run),
+        #[cfg(unix)]
+        ("growth", growth::run),
     ];
     for (_, run) in sections
         .iter()
