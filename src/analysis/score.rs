@@ -172,7 +172,7 @@ impl Track {
         };
         Self::new(
             Forecaster::Gut,
-            case.frame().guts.iter().map(forecast).collect(),
+            case.frame().guts.iter().map(|gut| forecast(gut)).collect(),
             outcome,
         )
     }

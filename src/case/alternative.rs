@@ -1,8 +1,8 @@
 //! What-ifs and red-cell alternatives: the main assessment, with some of its judgments overridden.
 
-use std::sync::Arc;
-
-use super::{Case, Change, Edit, Frame, HypId, ItemId, Name, Prob, SourceEdit};
+use super::{
+    Case, Change, Edit, Frame, HypId, ItemId, Name, Prob, SharedList, SharedMap, SourceEdit,
+};
 use crate::text::{list, quote};
 use crate::{Error, Result, refuse};
 
@@ -87,26 +87,22 @@ impl Frame {
         if self.grades != new.grades {
             overrides.push(Change::Grades(new.grades.into()));
         }
-        for (name, source) in new.sources.iter() {
+        for (name, source) in new.sources.changed_since(&self.sources) {
             let mut edits = self.source(name).edits_to(source);
             edits.retain(|edit| !matches!(edit, SourceEdit::Alias(_)));
             if !edits.is_empty() {
                 overrides.push(Change::Source(name.clone(), edits));
             }
         }
-        for (name, overlap) in new.clusters.iter() {
+        for (name, overlap) in new.clusters.changed_since(&self.clusters) {
             if self.overlap(name) != overlap.mid() {
                 overrides.push(Change::Cluster(name.clone(), overlap.clone()));
             }
         }
-        let dropped = self.origins.keys();
-        let dropped = dropped.filter(|name| !new.origins.contains_key(*name));
-        for name in new.origins.keys().chain(dropped) {
-            if self.origins.get(name) != new.origins.get(name) {
-                overrides.push(Change::Origin(name.clone(), new.origins.get(name).cloned()));
-            }
+        for name in new.origins.differences(&self.origins) {
+            overrides.push(Change::Origin(name.clone(), new.origins.get(name).cloned()));
         }
-        for (name, holds) in new.assumptions.iter() {
+        for (name, holds) in new.assumptions.changed_since(&self.assumptions) {
             if self.holds(name) != holds.mid() {
                 overrides.push(Change::Assumption(name.clone(), Some(holds.clone())));
             }
@@ -281,8 +277,8 @@ impl Case {
         let frame = case.frame_mut();
         frame.question = format!("ALTERNATIVE \"{name}\" · {}", frame.question);
         frame.alternative = Some(name.clone());
-        frame.alternatives = Arc::default();
-        frame.guts = Arc::default();
+        frame.alternatives = SharedMap::default();
+        frame.guts = SharedList::default();
         frame.conclusion = None;
         Ok((case, lapsed))
     }

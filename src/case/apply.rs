@@ -258,34 +258,28 @@ impl Case {
             }
 
             Change::Source(name, edits) => {
-                let source = Arc::make_mut(&mut self.frame_mut().sources)
-                    .entry(name)
-                    .or_default();
-                for edit in edits {
-                    source.apply(edit);
-                }
+                self.frame_mut().sources.edit(name, |source| {
+                    for edit in edits {
+                        source.apply(edit);
+                    }
+                });
             }
             Change::Cluster(name, overlap) => {
-                Arc::make_mut(&mut self.frame_mut().clusters).insert(name, overlap);
+                self.frame_mut().clusters.insert(name, overlap);
             }
-            Change::Origin(cluster, Some(source)) => {
-                Arc::make_mut(&mut self.frame_mut().origins).insert(cluster, source);
-            }
-            Change::Origin(cluster, None) => {
-                Arc::make_mut(&mut self.frame_mut().origins).shift_remove(&cluster);
-            }
+            Change::Origin(cluster, source) => self.frame_mut().origins.set(cluster, source),
             Change::Assumption(name, Some(holds)) => {
-                Arc::make_mut(&mut self.frame_mut().assumptions).insert(name, holds);
+                self.frame_mut().assumptions.insert(name, holds);
             }
             Change::Assumption(name, None) => self.drop_assumption(&name, log)?,
             Change::Alternative(name, Some(overrides)) => {
-                Arc::make_mut(&mut self.frame_mut().alternatives).insert(name, overrides);
+                self.frame_mut().alternatives.insert(name, overrides);
             }
             Change::Alternative(name, None) => {
                 self.overrides(&name)?;
-                Arc::make_mut(&mut self.frame_mut().alternatives).shift_remove(&name);
+                self.frame_mut().alternatives.remove(&name);
             }
-            Change::Gut(gut) => Arc::make_mut(&mut self.frame_mut().guts).push(*gut),
+            Change::Gut(gut) => self.frame_mut().guts.push(gut.into()),
             Change::Mark(name, record) => {
                 if name.parse::<usize>().is_ok() || name.is("now") {
                     refuse!(
@@ -293,7 +287,7 @@ impl Case {
                         "use a name such as \"March briefing\""
                     );
                 }
-                Arc::make_mut(&mut self.frame_mut().marks).insert(name, record);
+                self.frame_mut().marks.insert(name, record);
             }
             Change::Resolve(resolution) => {
                 let frame = self.frame_mut();
@@ -399,7 +393,7 @@ impl Case {
 
     /// Removes an assumption, and every item's mention of it.
     fn drop_assumption(&mut self, name: &Name, log: &mut Vec<ItemDelta>) -> Result<()> {
-        Arc::make_mut(&mut self.frame_mut().assumptions).shift_remove(name);
+        self.frame_mut().assumptions.remove(name);
         let resting: Vec<(ItemId, Item)> = self
             .items()
             .filter(|(_, item)| item.rests_on.contains(name))

@@ -3,11 +3,12 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use indexmap::{IndexMap, IndexSet};
 
 use super::{
-    Case, Delta, Frame, HypId, Hypotheses, Hypothesis, Item, ItemDelta, ItemId, Judgment, Name,
-    Panel, Prob, Role,
+    Case, Delta, Frame, Gut, HypId, Hypotheses, Hypothesis, Item, ItemDelta, ItemId, Judgment,
+    Name, Panel, Prob, Role, SharedList, SharedMap, Submission,
 };
 
 impl Case {
@@ -104,7 +105,7 @@ impl Frame {
         }
         settings(self, new, &mut writes);
         hypotheses(&self.hypotheses, &new.hypotheses, &mut writes);
-        for name in changed_keys(&self.sources, &new.sources) {
+        for name in new.sources.differences(&self.sources) {
             for edit in self.source(name).edits_to(new.source(name)) {
                 writes.push(Judgment::Source(name.clone(), edit));
             }
@@ -126,9 +127,8 @@ impl Frame {
             let stands = new.dismissals.contains(dismissal);
             writes.push(Judgment::Dismissed(dismissal.clone(), stands));
         }
-        let (old_guts, new_guts) = (&self.guts, &new.guts);
-        for (gut, now) in changed_groups(old_guts, new_guts, |gut| gut.key()) {
-            writes.push(Judgment::Gut(gut.clone().into(), now.len()));
+        for (gut, now) in changed_groups(&self.guts, &new.guts, |gut| &gut.date, Gut::key) {
+            writes.push(Judgment::Gut(Box::new(Gut::clone(gut)), now.len()));
         }
         if !Arc::ptr_eq(&self.panel, &new.panel) {
             panel(&self.panel, &new.panel, &mut writes);
@@ -241,62 +241,68 @@ impl Details {
 }
 
 fn panel(old: &Panel, new: &Panel, out: &mut Vec<Judgment>) {
-    for (sent, now) in changed_groups(&old.returns, &new.returns, |sent| sent.member.clone()) {
+    let answers = changed_groups(
+        &old.returns,
+        &new.returns,
+        |sent| &sent.member,
+        |sent| sent.member.clone(),
+    );
+    for (sent, now) in answers {
         let returns = now.into_iter().cloned().collect();
         out.push(Judgment::Answers(sent.member.clone(), returns));
     }
-    let former: IndexSet<&Name> = old.former.iter().chain(&new.former).collect();
-    for member in former {
-        let is_former = new.former.contains(member);
-        if old.former.contains(member) != is_former {
-            out.push(Judgment::Former(member.clone(), is_former));
+    if old.former != new.former {
+        let were: IndexSet<&Name> = old.former.iter().collect();
+        let are: IndexSet<&Name> = new.former.iter().collect();
+        for &member in were.symmetric_difference(&are) {
+            out.push(Judgment::Former(member.clone(), are.contains(member)));
         }
     }
-    for (sent, now) in changed_groups(&old.submissions, &new.submissions, |sent| sent.key()) {
+    let submissions = changed_groups(
+        &old.submissions,
+        &new.submissions,
+        |sent| &sent.item.text,
+        Submission::key,
+    );
+    for (sent, now) in submissions {
         let fates = now.iter().map(|sent| sent.fate).collect();
         out.push(Judgment::Submission(sent.without_fate().into(), fates));
     }
 }
 
-type Named<T> = Arc<IndexMap<Name, T>>;
-
-fn changed_keys<'a, T: PartialEq>(old: &'a Named<T>, new: &'a Named<T>) -> Vec<&'a Name> {
-    if Arc::ptr_eq(old, new) {
-        return Vec::new();
-    }
-    let dropped = old.keys().filter(|name| !new.contains_key(*name));
-    let changed = new.keys().filter(|name| old.get(*name) != new.get(*name));
-    changed.chain(dropped).collect()
-}
-
 fn entries<T: Clone + PartialEq>(
-    old: &Named<T>,
-    new: &Named<T>,
+    old: &SharedMap<Name, T>,
+    new: &SharedMap<Name, T>,
     judgment: fn(Name, Option<T>) -> Judgment,
 ) -> Vec<Judgment> {
     let judge = |name: &Name| judgment(name.clone(), new.get(name).cloned());
-    changed_keys(old, new).into_iter().map(judge).collect()
+    new.differences(old).map(judge).collect()
 }
 
 /// Groups two lists by `key`. For each group that differs, gives one of its members, old or new,
 /// and all the new ones.
-fn changed_groups<'a, T: PartialEq, K: Eq + Hash>(
-    old: &'a [T],
-    new: &'a [T],
+///
+/// A key can be dear to work out. `clue` is a part of it, which rules out most members for less.
+fn changed_groups<'a, T: PartialEq, Clue: Eq + Hash + 'a, K: Eq + Hash>(
+    old: &'a SharedList<Arc<T>>,
+    new: &'a SharedList<Arc<T>>,
+    clue: impl Fn(&T) -> &Clue,
     key: impl Fn(&T) -> K,
-) -> Vec<(&'a T, Vec<&'a T>)> {
-    if std::ptr::eq(old, new) {
+) -> Vec<(&'a Arc<T>, Vec<&'a Arc<T>>)> {
+    let touched = new.changed_since(old).chain(old.changed_since(new));
+    let clues: HashSet<&Clue> = touched.map(|member| clue(member)).collect();
+    if clues.is_empty() {
         return Vec::new();
     }
-    let mut groups: IndexMap<K, (Vec<&T>, Vec<&T>)> = IndexMap::new();
-    for member in new {
-        groups.entry(key(member)).or_default().1.push(member);
-    }
-    for member in old {
-        groups.entry(key(member)).or_default().0.push(member);
+    let mut groups: IndexMap<K, [Vec<&Arc<T>>; 2]> = IndexMap::new();
+    for (side, list) in [new, old].into_iter().enumerate() {
+        for index in list.positions(|member| clues.contains(clue(member))) {
+            let member = &list[index];
+            groups.entry(key(member)).or_default()[side].push(member);
+        }
     }
     let mut changed = Vec::new();
-    for (was, now) in groups.into_values() {
+    for [now, was] in groups.into_values() {
         if was != now
             && let Some(&member) = now.first().or(was.first())
         {

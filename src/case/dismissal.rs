@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Case, Change, Frame, Item, ItemDelta, ItemId, Name, REDACTED, SourceEdit, Weakness};
+use super::{
+    Case, Change, Frame, Item, ItemDelta, ItemId, Name, REDACTED, SharedMap, SourceEdit, Weakness,
+};
 use crate::Result;
 
 /// A finding that is set aside. Why is in the reason of the record that did it.
@@ -12,7 +14,7 @@ use crate::Result;
 #[serde(deny_unknown_fields)]
 pub struct Dismissal {
     kind: Weakness,
-    items: Box<[ItemId]>,
+    items: Arc<[ItemId]>,
 }
 
 impl Dismissal {
@@ -33,6 +35,73 @@ impl Dismissal {
     /// In order. There are none for a finding about the case as a whole.
     pub fn items(&self) -> &[ItemId] {
         &self.items
+    }
+}
+
+/// The findings that are set aside. They are listed and stored in their own order, not as they came.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Dismissals {
+    standing: SharedMap<Dismissal, ()>,
+}
+
+fn sorted<'a>(all: impl Iterator<Item = &'a Dismissal>) -> std::vec::IntoIter<&'a Dismissal> {
+    let mut all = Vec::from_iter(all);
+    all.sort_unstable();
+    all.into_iter()
+}
+
+impl Dismissals {
+    pub fn len(&self) -> usize {
+        self.standing.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.standing.is_empty()
+    }
+
+    pub fn contains(&self, dismissal: &Dismissal) -> bool {
+        self.standing.contains_key(dismissal)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Dismissal> {
+        sorted(self.standing.keys())
+    }
+
+    /// Those that `other` lacks.
+    pub fn difference<'a>(&'a self, other: &Self) -> impl Iterator<Item = &'a Dismissal> {
+        sorted(other.standing.dropped_since(&self.standing))
+    }
+
+    /// Those that only one of the two has.
+    pub fn symmetric_difference<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> impl Iterator<Item = &'a Dismissal> {
+        sorted(self.standing.differences(&other.standing))
+    }
+
+    pub fn insert(&mut self, dismissal: Dismissal) {
+        self.standing.insert(dismissal, ());
+    }
+
+    pub fn remove(&mut self, dismissal: &Dismissal) {
+        self.standing.remove(dismissal);
+    }
+}
+
+impl Serialize for Dismissals {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for Dismissals {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut all = Self::default();
+        for dismissal in Vec::deserialize(deserializer)? {
+            all.insert(dismissal);
+        }
+        Ok(all)
     }
 }
 
@@ -100,7 +169,7 @@ impl Case {
 
 impl Frame {
     pub(super) fn set_dismissed(&mut self, dismissal: Dismissal, is_dismissed: bool) {
-        let dismissals = Arc::make_mut(&mut self.dismissals);
+        let dismissals = &mut self.dismissals;
         if is_dismissed {
             dismissals.insert(dismissal);
         } else {

@@ -99,9 +99,9 @@ impl Eraser {
     pub fn erase_in_frame(&mut self, frame: &mut Frame) {
         self.case_notes(&mut frame.notes);
         self.conclusion(&mut frame.conclusion);
-        for overrides in Arc::make_mut(&mut frame.alternatives).values_mut() {
-            self.changes(overrides);
-        }
+        frame
+            .alternatives
+            .edit_all(|overrides| self.changes(overrides));
     }
 
     pub fn erase_in_judgments(&mut self, judgments: &mut [Judgment]) {

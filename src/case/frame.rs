@@ -1,19 +1,17 @@
 //! Everything in a case apart from its items.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Change, Conclusion, Days, Dismissal, GradeValues, Gut, Hypotheses, Name, Panel, Prob,
-    Resolution, Scale, Source, is_default,
+    Change, Conclusion, Days, Dismissals, GradeValues, Gut, Hypotheses, Name, Panel, Prob,
+    Resolution, Scale, SharedList, SharedMap, Source, is_default,
 };
 use crate::{Result, limits, refuse};
 
-/// The larger parts are shared, since the history keeps a frame for every change made to one.
+/// All that can grow is shared, since the history keeps a frame for every change made to one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Frame {
@@ -34,31 +32,31 @@ pub struct Frame {
     pub grades: GradeValues,
     /// An item may name a source or cluster that is not listed here.
     #[serde(skip_serializing_if = "is_default")]
-    pub sources: Arc<IndexMap<Name, Source>>,
+    pub sources: SharedMap<Name, Source>,
     /// Each cluster's overlap.
     #[serde(skip_serializing_if = "is_default")]
-    pub clusters: Arc<IndexMap<Name, Prob>>,
+    pub clusters: SharedMap<Name, Prob>,
     /// For a cluster, the source whose story its members retell.
     #[serde(skip_serializing_if = "is_default")]
-    pub origins: Arc<IndexMap<Name, Name>>,
+    pub origins: SharedMap<Name, Name>,
     /// The chance that each assumption holds. An item may rest on one that is not listed here.
     #[serde(skip_serializing_if = "is_default")]
-    pub assumptions: Arc<IndexMap<Name, Prob>>,
+    pub assumptions: SharedMap<Name, Prob>,
     /// Each red-cell alternative's overrides of the main assessment.
     #[serde(skip_serializing_if = "is_default")]
-    pub alternatives: Arc<IndexMap<Name, Vec<Change>>>,
+    pub alternatives: SharedMap<Name, Vec<Change>>,
     #[serde(skip_serializing_if = "is_default")]
-    pub guts: Arc<Vec<Gut>>,
+    pub guts: SharedList<Arc<Gut>>,
     /// Named records of the trail, such as briefings.
     #[serde(skip_serializing_if = "is_default")]
-    pub marks: Arc<IndexMap<Name, usize>>,
+    pub marks: SharedMap<Name, usize>,
     #[serde(skip_serializing_if = "is_default")]
     pub resolution: Option<Resolution>,
     /// When it was closed with no answer. A case has this or a resolution, never both.
     #[serde(skip_serializing_if = "is_default")]
     pub annulled: Option<Date>,
     #[serde(skip_serializing_if = "is_default")]
-    pub dismissals: Arc<BTreeSet<Dismissal>>,
+    pub dismissals: Dismissals,
     #[serde(skip_serializing_if = "is_default")]
     pub conclusion: Option<Arc<Conclusion>>,
     #[serde(skip_serializing_if = "is_default")]

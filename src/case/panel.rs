@@ -6,7 +6,9 @@ use foldhash::{HashMap, HashSet};
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::{Assessment, Case, HypId, Hypotheses, Item, ItemId, Name, Prob, is_default};
+use super::{
+    Assessment, Case, HypId, Hypotheses, Item, ItemId, Name, Prob, SharedList, is_default,
+};
 use crate::{Error, Result, limits, refuse};
 
 /// One member's answers in one round. A later return replaces only what it answers again.
@@ -56,10 +58,10 @@ pub enum Fate {
 #[serde(default, deny_unknown_fields)]
 pub struct Panel {
     /// In order of arrival.
-    pub returns: Vec<Arc<Return>>,
-    pub submissions: Vec<Arc<Submission>>,
+    pub returns: SharedList<Arc<Return>>,
+    pub submissions: SharedList<Arc<Submission>>,
     /// Names that were changed or removed, whose old sheets must not bring them back.
-    pub former: Vec<Name>,
+    pub former: SharedList<Name>,
 }
 
 /// What the coordinator decides about a submission.
@@ -95,7 +97,8 @@ impl Panel {
         if thin.is_empty() {
             return panel;
         }
-        for sent in panel.returns.iter_mut().map(Arc::make_mut) {
+        for index in 0..panel.returns.len() {
+            let sent = Arc::make_mut(&mut panel.returns[index]);
             sent.prior.take_if(|_| thin.contains(&None));
             sent.ratings.retain(|&(id, _)| !thin.contains(&Some(id)));
         }
@@ -141,14 +144,13 @@ impl Panel {
     /// out.
     pub(super) fn reassign(&mut self, member: Name, to: Option<&Name>) -> Result<()> {
         self.member(&member)?;
+        let theirs = self.returns.positions(|sent| sent.member == member);
         if let Some(to) = to {
-            for sent in &mut self.returns {
-                if sent.member == member {
-                    Arc::make_mut(sent).member = to.clone();
-                }
+            for index in theirs {
+                Arc::make_mut(&mut self.returns[index]).member = to.clone();
             }
         } else {
-            self.returns.retain(|sent| sent.member != member);
+            self.returns.remove_all(&theirs);
         }
         self.former.push(member);
         Ok(())

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::{
-    Case, Change, Frame, HypId, Hypotheses, Hypothesis, Item, ItemDelta, ItemId, Judgment, Name,
-    Prob, Role, Submission,
+    Case, Change, Frame, Gut, HypId, Hypotheses, Hypothesis, Item, ItemDelta, ItemId, Judgment,
+    Name, Prob, Role, SharedList, Submission,
 };
 use crate::{Error, Result, limits};
 
@@ -130,23 +130,18 @@ impl Frame {
             Judgment::Warn(id, levels) => self.hypotheses.slot(id)?.warn = *levels,
             Judgment::Window(id, window) => self.hypotheses.slot(id)?.window = window,
 
-            Judgment::Source(name, edit) => {
-                let source = Arc::make_mut(&mut self.sources).entry(name).or_default();
-                source.apply(edit);
-            }
-            Judgment::Overlap(name, overlap) => set_entry(&mut self.clusters, name, overlap),
-            Judgment::Origin(name, source) => set_entry(&mut self.origins, name, source),
-            Judgment::Assumption(name, holds) => set_entry(&mut self.assumptions, name, holds),
-            Judgment::Alternative(name, overrides) => {
-                set_entry(&mut self.alternatives, name, overrides);
-            }
+            Judgment::Source(name, edit) => self.sources.edit(name, |source| source.apply(edit)),
+            Judgment::Overlap(name, overlap) => self.clusters.set(name, overlap),
+            Judgment::Origin(name, source) => self.origins.set(name, source),
+            Judgment::Assumption(name, holds) => self.assumptions.set(name, holds),
+            Judgment::Alternative(name, overrides) => self.alternatives.set(name, overrides),
 
             Judgment::Gut(gut, times) => {
                 limits::RETURNS.check(times)?;
-                let copies = vec![(*gut).clone(); times];
-                set_group(Arc::make_mut(&mut self.guts), |it| *it == *gut, copies);
+                let gut = Arc::<Gut>::from(gut);
+                set_group(&mut self.guts, |it| *it == gut, vec![gut.clone(); times]);
             }
-            Judgment::Mark(name, record) => set_entry(&mut self.marks, name, record),
+            Judgment::Mark(name, record) => self.marks.set(name, record),
             Judgment::Resolution(resolution) => {
                 self.resolution = resolution;
                 self.annulled = None;
@@ -234,23 +229,14 @@ impl Hypotheses {
     }
 }
 
-fn set_entry<T: Clone>(map: &mut Arc<IndexMap<Name, T>>, name: Name, value: Option<T>) {
-    let map = Arc::make_mut(map);
-    match value {
-        Some(value) => map.insert(name, value),
-        None => map.shift_remove(&name),
-    };
-}
-
 /// Replaces the members of a group within a list. They keep their places, and any more go last.
-fn set_group<T>(list: &mut Vec<T>, is_member: impl Fn(&T) -> bool, members: Vec<T>) {
-    let mut members = members.into_iter();
-    for old in std::mem::take(list) {
-        if is_member(&old) {
-            list.extend(members.next());
-        } else {
-            list.push(old);
+fn set_group<T: Clone>(list: &mut SharedList<T>, is_member: impl Fn(&T) -> bool, members: Vec<T>) {
+    let mut places = list.positions(is_member).into_iter();
+    for member in members {
+        match places.next() {
+            Some(place) => list[place] = member,
+            None => list.push(member),
         }
     }
-    list.extend(members);
+    list.remove_all(places.as_slice());
 }

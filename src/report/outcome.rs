@@ -9,7 +9,7 @@ use crate::inference::Model;
 
 pub fn guts(model: &Model, place: Place) -> Table {
     let mut walk = model.walk();
-    let row = |gut: &crate::case::Gut| {
+    let mut row = |gut: &crate::case::Gut| {
         let felt = gut.p(place.id, model.case().hypotheses())?;
         let bayes = walk.at(count_before(model, gut), gut.date);
         Some(vec![
@@ -25,7 +25,7 @@ pub fn guts(model: &Model, place: Place) -> Table {
         .guts
         .iter()
         .filter(|gut| gut.date <= model.as_of())
-        .filter_map(row);
+        .filter_map(|gut| row(gut));
     Table::new(
         [
             Heading::left(format!("{} on", model.name(place))),

@@ -58,26 +58,15 @@ pub fn of_frames(old: &Frame, new: &Frame) -> IndexSet<Topic> {
         ruling: None,
         ..frame.source(name).clone()
     };
-    let sources = changed(&old.sources, &new.sources).into_iter();
+    let sources = new.sources.differences(&old.sources);
     let sources = sources.filter(|&name| judged(old, name) != judged(new, name));
     topics.extend(sources.cloned().map(Topic::Source));
-    let overlaps = changed(&old.clusters, &new.clusters).into_iter();
-    let clusters = overlaps.chain(changed(&old.origins, &new.origins));
+    let overlaps = new.clusters.differences(&old.clusters);
+    let clusters = overlaps.chain(new.origins.differences(&old.origins));
     topics.extend(clusters.cloned().map(Topic::Cluster));
-    let assumptions = changed(&old.assumptions, &new.assumptions).into_iter();
+    let assumptions = new.assumptions.differences(&old.assumptions);
     topics.extend(assumptions.cloned().map(Topic::Assumption));
     topics
-}
-
-fn changed<'a, T: PartialEq>(
-    old: &'a IndexMap<Name, T>,
-    new: &'a IndexMap<Name, T>,
-) -> Vec<&'a Name> {
-    if std::ptr::eq(old, new) {
-        return Vec::new();
-    }
-    let names = new.keys().chain(old.keys());
-    names.filter(|&it| old.get(it) != new.get(it)).collect()
 }
 
 fn of_hypotheses(old: &Hypotheses, new: &Hypotheses, topics: &mut IndexSet<Topic>) {

@@ -5,13 +5,12 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use jiff::civil::Date;
 
 use super::items::{is_newcomer, with_ties_of};
 use super::reshaping::Reshaping;
 use super::{Compared, Kind, Part, Shown, minus};
-use crate::case::{Case, Edit, Frame, HypId, Item, ItemId, Name};
+use crate::case::{Case, Edit, Frame, HypId, Item, ItemId, Name, SharedMap};
 use crate::inference::{Model, Standing};
 use crate::limits;
 
@@ -191,12 +190,8 @@ impl Transition<'_> {
     }
 }
 
-fn copy<T: Clone>(names: &[Name], from: &IndexMap<Name, T>, to: &mut Arc<IndexMap<Name, T>>) {
-    let to = Arc::make_mut(to);
+fn copy<T: Clone>(names: &[Name], from: &SharedMap<Name, T>, to: &mut SharedMap<Name, T>) {
     for name in names {
-        match from.get(name) {
-            Some(value) => to.insert(name.clone(), value.clone()),
-            None => to.swap_remove(name),
-        };
+        to.set(name.clone(), from.get(name).cloned());
     }
 }

@@ -144,12 +144,7 @@ impl PanelStanding {
             .collect();
         let new = &new.frame().panel.returns;
         let old = &old.frame().panel.returns;
-        let shared = new
-            .iter()
-            .zip(old)
-            .take_while(|(new, old)| Arc::ptr_eq(new, old))
-            .count();
-        for sent in new[shared..].iter().chain(&old[shared..]) {
+        for sent in new.changed_since(old).chain(old.changed_since(new)) {
             members.remove(&sent.member);
         }
         Self::after(

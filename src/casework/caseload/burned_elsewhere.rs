@@ -1,7 +1,6 @@
 //! The sources that one case has burned and another still trusts.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
@@ -108,17 +107,13 @@ pub fn is_ruled_on(source: &Source, since: Timestamp) -> bool {
 
 /// Each source that a record in force changed, with what it was and what it became.
 fn source_changes(history: &History) -> impl Iterator<Item = (&Entry, &Name, &Source, &Source)> {
-    let touches_sources =
-        |entry: &&Entry| !Arc::ptr_eq(&entry.delta.before.sources, &entry.delta.after.sources);
-    history
-        .in_force()
-        .filter(touches_sources)
-        .flat_map(|entry| {
-            let sources = entry.delta.after.sources.iter();
-            sources
-                .map(move |(name, new)| (entry, name, entry.delta.before.source(name), new))
-                .filter(|(_, _, old, new)| old != new)
-        })
+    history.in_force().flat_map(|entry| {
+        let before = &entry.delta.before;
+        let changed = entry.delta.after.sources.changed_since(&before.sources);
+        changed
+            .map(move |(name, new)| (entry, name, before.source(name), new))
+            .filter(|(_, _, old, new)| old != new)
+    })
 }
 
 /// The sources that a case has burned, each with the record that did so.

@@ -131,7 +131,7 @@ impl Covers {
                 note_all(&mut self.in_trail, old.own_markings());
             }
             let lost_submissions = new.panel.submissions.len() < old.panel.submissions.len();
-            if lost_submissions || !std::sync::Arc::ptr_eq(&old.alternatives, &new.alternatives) {
+            if lost_submissions || old.alternatives != new.alternatives {
                 note_all(&mut self.ever, old.markings());
             }
             if !delta.items.is_empty() && !std::sync::Arc::ptr_eq(&old.panel, &new.panel) {

@@ -1,8 +1,6 @@
 //! What carries from a case into a template. Everything is built afresh from the fields that are
 //! named here, so a field that is added later stays behind.
 
-use std::sync::Arc;
-
 use foldhash::HashMap;
 use indexmap::IndexMap;
 use jiff::civil::Date;
@@ -62,7 +60,7 @@ impl Template {
                 .collect();
             for (was, name) in now.rests_on.iter().zip(&item.rests_on) {
                 if let Some(holds) = old.assumptions.get(was) {
-                    Arc::make_mut(&mut frame.assumptions).insert(name.clone(), holds.clone());
+                    frame.assumptions.insert(name.clone(), holds.clone());
                 }
             }
             match premises(now, &found).filter(|_| !now.assessment.is_ratios()) {

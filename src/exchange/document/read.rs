@@ -178,24 +178,25 @@ fn weigh(
     for declared in sources {
         let source = source(declared, frame)
             .map_err(|error| error.at(format!("source {}", quote(&declared.name))))?;
-        Arc::make_mut(&mut frame.sources).insert(declare("source", &declared.name)?, source);
+        frame
+            .sources
+            .insert(declare("source", &declared.name)?, source);
     }
     for cluster in clusters {
         let overlap = prob("overlap", &cluster.overlap, &frame.scale)
             .map_err(|error| error.at(format!("cluster {}", quote(&cluster.name))))?;
         let name = declare("cluster", &cluster.name)?;
-        let origins = Arc::make_mut(&mut frame.origins);
-        match parsed("origin", &cluster.origin, Name::parse)? {
-            Some(origin) => origins.insert(name.clone(), origin),
-            None => origins.shift_remove(&name),
-        };
-        Arc::make_mut(&mut frame.clusters).insert(name, overlap.unwrap_or_else(certain));
+        let origin = parsed("origin", &cluster.origin, Name::parse)?;
+        frame.origins.set(name.clone(), origin);
+        frame.clusters.insert(name, overlap.unwrap_or_else(certain));
     }
     for assumption in assumptions {
         let holds = prob("holds", &assumption.holds, &frame.scale)
             .map_err(|error| error.at(format!("assumption {}", quote(&assumption.name))))?;
         let name = declare("assumption", &entry::assumption_name(&assumption.name)?)?;
-        Arc::make_mut(&mut frame.assumptions).insert(name, holds.unwrap_or_else(certain));
+        frame
+            .assumptions
+            .insert(name, holds.unwrap_or_else(certain));
     }
     Ok(())
 }
@@ -274,7 +275,7 @@ fn add_judgments(document: &shape::Case, incoming: &mut Incoming, dates: DateRea
     let case = incoming.case()?;
     for given in &document.dismissed {
         let dismissal = dismissal(given, &case).map_err(|error| error.at("dismissed"))?;
-        Arc::make_mut(&mut incoming.frame.dismissals).insert(dismissal);
+        incoming.frame.dismissals.insert(dismissal);
     }
     for given in &document.gut {
         let date = parsed("gut: date", &given.date, |text| dates.day_reached(text))?
@@ -288,12 +289,14 @@ fn add_judgments(document: &shape::Case, incoming: &mut Incoming, dates: DateRea
             }
         })?
         .unwrap_or(gut.after);
-        Arc::make_mut(&mut incoming.frame.guts).push(gut);
+        incoming.frame.guts.push(gut.into());
     }
     for given in &document.alternatives {
         let overrides = overrides(given, &case, dates)
             .map_err(|error| error.at(format!("alternative {}", quote(&given.name))))?;
-        if Arc::make_mut(&mut incoming.frame.alternatives)
+        if incoming
+            .frame
+            .alternatives
             .insert(Name::parse(&given.name)?, overrides)
             .is_some()
         {

@@ -259,7 +259,7 @@ fn document(case: &Case) -> shape::Case {
             .items()
             .map(|(_, held)| item(held, frame, &renumbered))
             .collect(),
-        gut: frame.guts.iter().map(gut).collect(),
+        gut: frame.guts.iter().map(|it| gut(it)).collect(),
         alternatives: frame
             .alternatives
             .iter()

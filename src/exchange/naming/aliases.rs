@@ -22,6 +22,12 @@ fn typed_in(frame: &Frame) -> HashMap<Name, Name> {
     aliased.collect()
 }
 
+/// Whether one frame gives some source an alias that the other does not.
+fn has_aliases_beyond(one: &Frame, other: &Frame) -> bool {
+    let mut changed = one.sources.changed_since(&other.sources);
+    changed.any(|(name, source)| source.alias.is_some() && source.alias != other.source(name).alias)
+}
+
 impl Aliases {
     /// What this case's names are called under the aliases of `frame`.
     pub fn of(case: &Case, frame: &Frame) -> Self {
@@ -44,11 +50,13 @@ impl Aliases {
         // Each costs a pass over the case, so past these only a changed alias is worth one.
         const MOST_SETS: usize = 4;
         let mut all: Vec<Self> = Vec::new();
-        let mut sources = None;
+        let mut next = &Frame::default();
         for entry in history.entries().iter().rev() {
-            let frame = &entry.delta.after;
-            let address = std::sync::Arc::as_ptr(&frame.sources);
-            if sources.replace(address) == Some(address) {
+            let frame = &*entry.delta.after;
+            let has_others = has_aliases_beyond(frame, next);
+            let lacks_some = has_aliases_beyond(next, frame);
+            next = frame;
+            if !has_others && (!lacks_some || all.len() >= MOST_SETS) {
                 continue;
             }
             let typed = typed_in(frame);

@@ -4,9 +4,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use indexmap::IndexMap;
 
-use crate::case::{Case, Frame, Item, ItemId, Name};
+use crate::case::{Case, Frame, Item, ItemId, Name, SharedMap};
 use crate::exchange::naming::{Aliases, Named, QUOTATION, WITHHELD_SOURCE};
 use crate::exchange::{Incoming, Label};
 use crate::journal::History;
@@ -102,10 +101,10 @@ impl<'a> Reversal<'a> {
         *name = self.aliases.original(kind, name).clone();
     }
 
-    fn keyed<T: Clone>(&self, kind: Named, map: &mut Arc<IndexMap<Name, T>>) {
+    fn keyed<T: Clone>(&self, kind: Named, map: &mut SharedMap<Name, T>) {
         let entry =
             |(name, value): (&Name, &T)| (self.aliases.original(kind, name).clone(), value.clone());
-        *map = Arc::new(map.iter().map(entry).collect());
+        *map = map.iter().map(entry).collect();
     }
 
     fn frame(&self, file: &mut Frame, own: &Frame) {
@@ -135,9 +134,8 @@ impl<'a> Reversal<'a> {
         self.keyed(Named::Cluster, &mut file.origins);
         self.keyed(Named::Assumption, &mut file.assumptions);
         self.keyed(Named::Alternative, &mut file.alternatives);
-        for origin in Arc::make_mut(&mut file.origins).values_mut() {
-            self.name(Named::Source, origin);
-        }
+        file.origins
+            .edit_all(|origin| self.name(Named::Source, origin));
     }
 
     /// `id` is the item that the row's ID or its place suggests.

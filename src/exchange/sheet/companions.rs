@@ -146,7 +146,8 @@ fn sources(sheet: &Grid, frame: &mut Frame, _: &Reading) -> Result<bool> {
             alias: cell(&row, alias, Name::parse)?,
             ruling: None,
         };
-        Arc::make_mut(&mut frame.sources)
+        frame
+            .sources
             .insert(name(&row, column)?, source)
             .map_or(Ok(()), |_| Err(twice(&row, column)))?;
     }
@@ -168,13 +169,10 @@ fn clusters(sheet: &Grid, frame: &mut Frame, _: &Reading) -> Result<bool> {
     for row in rows {
         let cluster = name(&row, column)?;
         if let Some(origin) = cell(&row, origin, Name::parse)? {
-            Arc::make_mut(&mut frame.origins).insert(cluster.clone(), origin);
+            frame.origins.insert(cluster.clone(), origin);
         }
         let overlap = share(&row, overlap, &frame.scale)?;
-        if Arc::make_mut(&mut frame.clusters)
-            .insert(cluster, overlap)
-            .is_some()
-        {
+        if frame.clusters.insert(cluster, overlap).is_some() {
             return Err(twice(&row, column));
         }
     }
@@ -189,10 +187,7 @@ fn assumptions(sheet: &Grid, frame: &mut Frame, _: &Reading) -> Result<bool> {
         let name =
             assumption_name(row.cell(column)).map_err(|error| error.at(row.place(column)))?;
         let holds = share(&row, holds, &frame.scale)?;
-        if Arc::make_mut(&mut frame.assumptions)
-            .insert(name, holds)
-            .is_some()
-        {
+        if frame.assumptions.insert(name, holds).is_some() {
             return Err(twice(&row, column));
         }
     }

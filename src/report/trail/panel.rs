@@ -5,7 +5,7 @@ use crate::text::{count, list};
 
 /// Members are not named here, since a brief carries these words. [`super::details`] names them.
 pub(super) fn panel_changes(old: &Panel, new: &Panel) -> Vec<String> {
-    let returns = new.returns.get(old.returns.len()..).unwrap_or_default();
+    let returns: Vec<_> = new.returns.iter().skip(old.returns.len()).collect();
     let rounds: std::collections::BTreeSet<u32> = returns.iter().map(|sent| sent.round).collect();
     let mut parts = Vec::from_iter((!returns.is_empty()).then(|| {
         format!(
@@ -25,10 +25,14 @@ pub(super) fn panel_changes(old: &Panel, new: &Panel) -> Vec<String> {
     let submitted = new.submissions.len().saturating_sub(old.submissions.len());
     parts
         .extend((submitted > 0).then(|| format!("took in {}", count(submitted, "submitted item"))));
-    for (n, (_, now)) in (1..)
-        .zip(old.submissions.iter().zip(&new.submissions))
-        .filter(|(_, (was, now))| was.fate != now.fate)
-    {
+    for index in new.submissions.unshared(&old.submissions) {
+        let Some((was, now)) = old.submissions.get(index).zip(new.submissions.get(index)) else {
+            continue;
+        };
+        if was.fate == now.fate {
+            continue;
+        }
+        let n = index + 1;
         parts.push(match now.fate {
             Fate::Accepted(_) => format!("accepted submission {n}"),
             Fate::Merged(id) => format!("merged submission {n} with {id}"),

@@ -353,7 +353,7 @@ impl Dice<'_> {
                 let items: Vec<ItemId> = (0..self.below(3)).map(|_| self.item_id()).collect();
                 Change::dismiss(self.one_of(&Weakness::ALL), items)
             }
-            35 => match case.frame().dismissals.first() {
+            35 => match case.frame().dismissals.iter().next() {
                 Some(dismissal) => Change::Reopen(dismissal.clone()),
                 None => Change::reopen(Weakness::Echo, []),
             },

@@ -329,10 +329,10 @@ impl<'a> Screen<'a> {
         let mut frame = self.frame(shown.frame());
         if output != Output::Worksheet {
             withheld.alternatives = shown.frame().alternatives.len() - frame.alternatives.len();
-            for overrides in Arc::make_mut(&mut frame.alternatives).values_mut() {
+            frame.alternatives.edit_all(|overrides| {
                 add_markings(markings, marked_by(overrides).into_iter());
                 drop_words(overrides, &unworded);
-            }
+            });
         }
         self.drop_idle_names(&mut frame, &case, output);
         case.reframed(frame)
@@ -371,13 +371,19 @@ impl<'a> Screen<'a> {
             }
         }
         let is_used = |idle: &HashSet<_>, kind, name: &Name| !idle.contains(&(kind, name.clone()));
-        Arc::make_mut(&mut frame.clusters).retain(|it, _| is_used(&idle, Named::Cluster, it));
-        Arc::make_mut(&mut frame.origins).retain(|it, _| is_used(&idle, Named::Cluster, it));
+        frame
+            .clusters
+            .retain(|it| is_used(&idle, Named::Cluster, it));
+        frame
+            .origins
+            .retain(|it| is_used(&idle, Named::Cluster, it));
         for origin in frame.origins.values() {
             idle.remove(&(Named::Source, origin.clone()));
         }
-        Arc::make_mut(&mut frame.sources).retain(|it, _| is_used(&idle, Named::Source, it));
-        Arc::make_mut(&mut frame.assumptions).retain(|it, _| is_used(&idle, Named::Assumption, it));
+        frame.sources.retain(|it| is_used(&idle, Named::Source, it));
+        frame
+            .assumptions
+            .retain(|it| is_used(&idle, Named::Assumption, it));
     }
 }
 

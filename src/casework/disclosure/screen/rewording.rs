@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use indexmap::IndexMap;
 
 use super::Screen;
 use crate::case::{
-    Basis, Change, Conclusion, Edit, Frame, HypId, Item, ItemId, Name, Panel, Reading, Source,
-    Submission, Wording, marking,
+    Basis, Change, Conclusion, Edit, Frame, HypId, Item, ItemId, Name, Panel, Prob, Reading,
+    Return, SharedList, SharedMap, Source, Submission, Wording, marking,
 };
-use crate::exchange::naming::Named;
+use crate::exchange::naming::{Named, Names};
 
 pub const WITHHELD: &str = "Withheld";
 
@@ -22,9 +21,58 @@ type Made<T> = HashMap<usize, (Arc<T>, Arc<T>)>;
 pub struct Copies {
     items: HashMap<(ItemId, usize), (Arc<Item>, Arc<Item>)>,
     frames: Made<Frame>,
-    sources: Made<IndexMap<Name, Source>>,
-    submissions: Made<Submission>,
     panels: Made<Panel>,
+    sources: Latest<SharedMap<Name, Source>>,
+    clusters: Latest<SharedMap<Name, Prob>>,
+    origins: Latest<SharedMap<Name, Name>>,
+    assumptions: Latest<SharedMap<Name, Prob>>,
+    alternatives: Latest<SharedMap<Name, Vec<Change>>>,
+    marks: Latest<SharedMap<Name, usize>>,
+    returns: Latest<SharedList<Arc<Return>>>,
+    submissions: Latest<SharedList<Arc<Submission>>>,
+}
+
+/// The version of a collection that was last reworded, and what was made of it. The next record's
+/// differs little, and so costs little.
+#[derive(Debug, Default)]
+struct Latest<Collection> {
+    original: Collection,
+    copy: Collection,
+}
+
+impl<T: Clone> Latest<SharedMap<Name, T>> {
+    fn reword(
+        &mut self,
+        map: &SharedMap<Name, T>,
+        entry: impl FnMut(&Name, &T) -> Option<(Name, T)>,
+    ) -> SharedMap<Name, T> {
+        self.copy.follow(&self.original, map, entry);
+        self.original = map.clone();
+        self.copy.clone()
+    }
+
+    fn rename(
+        &mut self,
+        map: &SharedMap<Name, T>,
+        kind: Named,
+        names: &mut Names,
+    ) -> SharedMap<Name, T> {
+        self.reword(map, |name, value| {
+            Some((names.of(kind, name), value.clone()))
+        })
+    }
+}
+
+impl<T> Latest<SharedList<Arc<T>>> {
+    fn reword(
+        &mut self,
+        list: &SharedList<Arc<T>>,
+        member: impl Fn(&Arc<T>) -> Arc<T>,
+    ) -> SharedList<Arc<T>> {
+        self.copy.follow(&self.original, list, member);
+        self.original = list.clone();
+        self.copy.clone()
+    }
 }
 
 fn address<T>(shared: &Arc<T>) -> usize {
@@ -139,11 +187,6 @@ impl Screen<'_> {
         })
     }
 
-    fn keyed<T: Clone>(&mut self, kind: Named, map: &IndexMap<Name, T>) -> IndexMap<Name, T> {
-        let entry = |(name, value): (&Name, &T)| (self.names.of(kind, name), value.clone());
-        map.iter().map(entry).collect()
-    }
-
     /// As [`Self::frame`], for one that many records may share.
     pub fn shared_frame(&mut self, frame: &Arc<Frame>) -> Arc<Frame> {
         if self.names.change_nothing() {
@@ -178,16 +221,8 @@ impl Screen<'_> {
             hypothesis.label = label.map(|label| self.names.of(Named::Hypothesis, label));
             hypothesis.basis = hypothesis.basis.as_ref().map(|basis| self.basis(basis));
         }
-        copy.sources = self.once(|it| &mut it.sources, &frame.sources, Self::sources);
-        copy.clusters = self.keyed(Named::Cluster, &frame.clusters).into();
-        copy.assumptions = self.keyed(Named::Assumption, &frame.assumptions).into();
-        copy.marks = self.keyed(Named::Point, &frame.marks).into();
-        let mut origins = self.keyed(Named::Cluster, &frame.origins);
-        for origin in origins.values_mut() {
-            *origin = self.names.of(Named::Source, origin);
-        }
-        copy.origins = origins.into();
-        copy.alternatives = self.alternatives(frame).into();
+        self.rename_within(&mut copy);
+        copy.alternatives = self.alternatives(frame);
         copy.alternative = self.optional(Named::Alternative, frame.alternative.as_ref());
         copy.panel = self.once(|it| &mut it.panels, &frame.panel, Self::panel);
         copy.wording = frame.wording.as_ref().map(|wording| {
@@ -211,42 +246,64 @@ impl Screen<'_> {
         Some(Arc::new(conclusion))
     }
 
-    fn sources(&mut self, sources: &IndexMap<Name, Source>) -> IndexMap<Name, Source> {
-        let mut renamed = self.keyed(Named::Source, sources);
-        for source in renamed.values_mut() {
+    /// Renames a frame's sources, clusters, assumptions and marks.
+    fn rename_within(&mut self, frame: &mut Frame) {
+        let Self { copies, names, .. } = self;
+        frame.sources = copies.sources.reword(&frame.sources, |name, source| {
+            let mut source = source.clone();
             source.alias = None;
-        }
-        renamed
+            Some((names.of(Named::Source, name), source))
+        });
+        frame.clusters = copies
+            .clusters
+            .rename(&frame.clusters, Named::Cluster, names);
+        frame.assumptions = copies
+            .assumptions
+            .rename(&frame.assumptions, Named::Assumption, names);
+        frame.marks = copies.marks.rename(&frame.marks, Named::Point, names);
+        frame.origins = copies.origins.reword(&frame.origins, |cluster, source| {
+            Some((
+                names.of(Named::Cluster, cluster),
+                names.of(Named::Source, source),
+            ))
+        });
     }
 
     /// No output gives a member's reasons or address, or a submission's words.
     fn panel(&mut self, panel: &Panel) -> Panel {
-        let blank = |_: &mut Self, submission: &Submission| Submission {
-            item: Item::new(WITHHELD, submission.item.date.clone()),
-            ..submission.clone()
-        };
-        let mut copy = panel.clone();
-        for sent in &mut copy.returns {
+        let returns = self.copies.returns.reword(&panel.returns, |sent| {
+            let mut copy = sent.clone();
             if !sent.reasons.is_empty() || sent.address.is_some() {
-                let sent = Arc::make_mut(sent);
-                sent.reasons.clear();
-                sent.address = None;
+                let copy = Arc::make_mut(&mut copy);
+                copy.reasons.clear();
+                copy.address = None;
             }
+            copy
+        });
+        let submissions = self.copies.submissions.reword(&panel.submissions, |sent| {
+            Arc::new(Submission {
+                member: sent.member.clone(),
+                item: Item::new(WITHHELD, sent.item.date.clone()),
+                fate: sent.fate,
+            })
+        });
+        Panel {
+            returns,
+            submissions,
+            former: panel.former.clone(),
         }
-        for submission in &mut copy.submissions {
-            *submission = self.once(|it| &mut it.submissions, submission, blank);
-        }
-        copy
     }
 
-    fn alternatives(&mut self, frame: &Frame) -> IndexMap<Name, Vec<Change>> {
-        let mut alternatives = IndexMap::new();
-        for (name, overrides) in frame.alternatives.iter() {
-            if !self.withholds_alternative(name) && !self.withholds_any(overrides) {
-                let overrides = overrides.iter().map(|it| self.overriding(it)).collect();
-                alternatives.insert(self.names.of(Named::Alternative, name), overrides);
+    fn alternatives(&mut self, frame: &Frame) -> SharedMap<Name, Vec<Change>> {
+        let mut latest = std::mem::take(&mut self.copies.alternatives);
+        let alternatives = latest.reword(&frame.alternatives, |name, overrides| {
+            if self.withholds_alternative(name) || self.withholds_any(overrides) {
+                return None;
             }
-        }
+            let overrides = overrides.iter().map(|it| self.overriding(it)).collect();
+            Some((self.names.of(Named::Alternative, name), overrides))
+        });
+        self.copies.alternatives = latest;
         alternatives
     }
 

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::questions::{question_item, words};
-use crate::case::{Name, Panel, Return};
+use crate::case::{Name, Panel, Return, SharedList};
 use crate::exchange::grid::{Row, key};
 
 /// What a column says of whoever answered. The earlier kinds make the better names.
@@ -140,7 +140,7 @@ fn is_short_for(short: &Name, long: &Name) -> bool {
 /// The members who are known by an address, which tells namesakes apart from file to file.
 #[derive(Debug)]
 pub struct Roll<'a> {
-    former: &'a [Name],
+    former: &'a SharedList<Name>,
     by_address: HashMap<Name, Vec<Name>>,
     addressed: HashSet<Name>,
 }

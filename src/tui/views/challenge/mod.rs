@@ -150,8 +150,8 @@ impl ChallengeView {
     fn selected_alternative(&self, context: &Context) -> Result<Name> {
         let alternatives = &context.open_case()?.real.case().frame().alternatives;
         let row = self.cursor.index.min(alternatives.len().saturating_sub(1));
-        match alternatives.get_index(row) {
-            Some((name, _)) if self.page == ChallengePage::Alternatives => Ok(name.clone()),
+        match alternatives.keys().nth(row) {
+            Some(name) if self.page == ChallengePage::Alternatives => Ok(name.clone()),
             _ => refuse!("no alternative is selected"),
         }
     }
