@@ -6,7 +6,7 @@ use super::{
 use crate::text::{list, quote};
 use crate::{Error, Result, refuse};
 
-pub(super) fn not_an_override() -> Error {
+fn not_an_override() -> Error {
     Error::new("a what-if or an alternative can only reweigh what the case already holds")
         .fix("make this change to the case itself")
 }

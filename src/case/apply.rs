@@ -79,7 +79,7 @@ impl Case {
     /// The rules that only the end of a change has to keep, since its steps may come in any order.
     fn check_after(&self, delta: &Delta) -> Result<()> {
         if !Arc::ptr_eq(&delta.before, &delta.after) {
-            self.frame.check()?;
+            self.frame.check_since(&delta.before)?;
         }
         for changed in delta.items.iter().filter(|item| item.after.is_some()) {
             self.check_premises(changed.id)?;

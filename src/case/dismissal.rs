@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{
-    Case, Change, Frame, Item, ItemDelta, ItemId, Name, REDACTED, SharedMap, SourceEdit, Weakness,
+    Case, Change, Frame, Item, ItemDelta, ItemId, Name, REDACTED, SharedList, SharedMap,
+    SourceEdit, Weakness,
 };
 use crate::Result;
 
@@ -39,9 +40,11 @@ impl Dismissal {
 }
 
 /// The findings that are set aside. They are listed and stored in their own order, not as they came.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Dismissals {
     standing: SharedMap<Dismissal, ()>,
+    /// Those made on each item since it last changed. Some may no longer stand.
+    by_item: SharedMap<ItemId, SharedList<Dismissal>>,
 }
 
 fn sorted<'a>(all: impl Iterator<Item = &'a Dismissal>) -> std::vec::IntoIter<&'a Dismissal> {
@@ -81,11 +84,27 @@ impl Dismissals {
     }
 
     pub fn insert(&mut self, dismissal: Dismissal) {
+        for &id in dismissal.items() {
+            self.by_item.edit(id, |all| all.push(dismissal.clone()));
+        }
         self.standing.insert(dismissal, ());
     }
 
     pub fn remove(&mut self, dismissal: &Dismissal) {
         self.standing.remove(dismissal);
+    }
+
+    fn remove_those_on(&mut self, id: ItemId) {
+        for dismissal in self.by_item.get(&id).into_iter().flatten() {
+            self.standing.remove(dismissal);
+        }
+        self.by_item.remove(&id);
+    }
+}
+
+impl PartialEq for Dismissals {
+    fn eq(&self, other: &Self) -> bool {
+        self.standing == other.standing
     }
 }
 
@@ -151,13 +170,23 @@ impl Case {
     /// Reopens the findings whose items a step has changed, or has had weighed otherwise than the
     /// frame `before` it did.
     pub(super) fn lapse_dismissals(&mut self, before: &Frame, stored: &[ItemDelta]) {
+        for change in stored {
+            if self.frame().dismissals.by_item.contains_key(&change.id) && is_revision(change) {
+                self.frame_mut().dismissals.remove_those_on(change.id);
+            }
+        }
+        let now = self.frame();
+        if now.sources == before.sources
+            && now.clusters == before.clusters
+            && now.origins == before.origins
+            && now.assumptions == before.assumptions
+        {
+            return;
+        }
         let mut lapsed = Vec::new();
-        for dismissal in self.frame().dismissals.iter() {
-            let is_its = |change: &&ItemDelta| dismissal.items.binary_search(&change.id).is_ok();
+        for dismissal in now.dismissals.standing.keys() {
             let mut items = dismissal.items.iter().filter_map(|&id| self.get(id));
-            let is_reweighed = !std::ptr::eq(before, self.frame())
-                && items.any(|item| !weigh_alike(before, self.frame(), item));
-            if is_reweighed || stored.iter().filter(is_its).any(is_revision) {
+            if items.any(|item| !weigh_alike(before, now, item)) {
                 lapsed.push(dismissal.clone());
             }
         }

@@ -129,15 +129,23 @@ impl Frame {
     }
 
     pub(super) fn check(&self) -> Result<()> {
+        self.check_since(&Self::default())
+    }
+
+    /// Of what can grow, it looks only at what is not as in `earlier`, which must have passed.
+    pub(super) fn check_since(&self, earlier: &Self) -> Result<()> {
         if self.question.trim().is_empty() {
             refuse!("the question is blank"; "say what the case is about");
         }
         for text in [&self.question, &self.classification, &self.notes] {
             limits::TEXT.check_text(text)?;
         }
-        limits::DOUBTED_ASSUMPTIONS
-            .check(self.doubted_assumptions().count())
-            .map_err(|error| error.fix("join some into one, or let one hold at 100%"))?;
+        let mut assumptions = self.assumptions.changed_since(&earlier.assumptions);
+        if assumptions.any(|(name, holds)| holds.mid() < 1.0 && earlier.holds(name) >= 1.0) {
+            limits::DOUBTED_ASSUMPTIONS
+                .check(self.doubted_assumptions().count())
+                .map_err(|error| error.fix("join some into one, or let one hold at 100%"))?;
+        }
         self.hypotheses.check()?;
         self.scale.check()?;
         if let Some(conclusion) = &self.conclusion {
@@ -150,19 +158,23 @@ impl Frame {
         {
             refuse!("a grade's value must be between 0 and 100%");
         }
-        if self
-            .alternatives
-            .values()
-            .flatten()
-            .any(|change| !change.is_override())
-        {
-            return Err(super::alternative::not_an_override());
+        for (_, overrides) in self.alternatives.changed_since(&earlier.alternatives) {
+            overrides.iter().try_for_each(Change::check_is_override)?;
         }
-        let pushed = self.sources.values().filter_map(|source| source.pushes);
-        let guessed = self
-            .guts
-            .iter()
-            .flat_map(|gut| gut.shares.iter().map(|&(id, _)| id));
+        let mut known = earlier.hypotheses.all();
+        if known.all(|(id, _)| self.hypotheses.get(id).is_ok()) {
+            self.check_named_hypotheses(earlier)
+        } else {
+            // Anything may have named the one that has gone.
+            self.check_named_hypotheses(&Self::default())
+        }
+    }
+
+    fn check_named_hypotheses(&self, earlier: &Self) -> Result<()> {
+        let sources = self.sources.changed_since(&earlier.sources);
+        let pushed = sources.filter_map(|(_, source)| source.pushes);
+        let guts = self.guts.changed_since(&earlier.guts);
+        let guessed = guts.flat_map(|gut| gut.shares.iter().map(|&(id, _)| id));
         let truth = self.resolution.map(|resolution| resolution.truth);
         for id in pushed.chain(guessed).chain(truth) {
             self.hypotheses.get(id)?;

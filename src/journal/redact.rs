@@ -187,6 +187,9 @@ fn is_about_one_item(delta: &Delta, id: ItemId) -> bool {
     if !delta.items.is_empty() {
         return delta.items.iter().all(|item| item.id == id);
     }
+    if delta.before.dismissals == delta.after.dismissals {
+        return false;
+    }
     let writes = delta.writes();
     matches!(&writes[..], [Judgment::Dismissed(finding, _)] if finding.items() == [id])
 }
@@ -195,10 +198,8 @@ fn is_about_one_item(delta: &Delta, id: ItemId) -> bool {
 fn submissions_of(history: &History, id: ItemId) -> Vec<Arc<Submission>> {
     let mut found: Vec<Arc<Submission>> = Vec::new();
     for entry in history.entries() {
-        if Arc::ptr_eq(&entry.delta.before.panel, &entry.delta.after.panel) {
-            continue;
-        }
-        for sent in &entry.delta.after.panel.submissions {
+        let earlier = &entry.delta.before.panel.submissions;
+        for sent in entry.delta.after.panel.submissions.changed_since(earlier) {
             let is_its = sent.fate == Fate::Accepted(id) || sent.fate == Fate::Merged(id);
             if is_its && !found.contains(sent) {
                 found.push(sent.clone());
