@@ -90,6 +90,18 @@ impl Frame {
             .chain(submissions.flat_map(|it| it.item.markings()))
             .chain(self.alternatives.values().flat_map(|it| marked_by(it)))
     }
+
+    /// As [`Self::markings`], less those of the submissions and alternatives that `earlier` has too.
+    pub fn markings_since<'a>(&'a self, earlier: &Self) -> impl Iterator<Item = &'a str> {
+        let submissions = self
+            .panel
+            .submissions
+            .changed_since(&earlier.panel.submissions);
+        let alternatives = self.alternatives.changed_since(&earlier.alternatives);
+        self.own_markings()
+            .chain(submissions.flat_map(|it| it.item.markings()))
+            .chain(alternatives.flat_map(|(_, it)| marked_by(it)))
+    }
 }
 
 /// The markings that an alternative gives to items.

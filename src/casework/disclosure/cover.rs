@@ -1,10 +1,12 @@
 //! Which markings apply to a version of an item, beyond the one that it bears.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 
-use crate::case::{Case, Fate, Frame, Item, ItemId, marking};
+use crate::case::{Case, Fate, Frame, Item, ItemId, SharedList, Submission, marking};
 use crate::journal::{Entry, Hash, History, Kind};
 
 type Markings = IndexSet<String, RandomState>;
@@ -61,11 +63,11 @@ fn note_for(by_item: &mut HashMap<ItemId, Vec<String>>, id: ItemId, item: &Item)
     }
 }
 
-fn note_merged(by_item: &mut HashMap<ItemId, Vec<String>>, frame: &Frame) {
-    for submission in &frame.panel.submissions {
-        if let Fate::Merged(id) = submission.fate {
-            note_for(by_item, id, &submission.item);
-        }
+/// The submission, with the item into whose notes it was merged, if it was.
+fn as_merged(submission: &Submission) -> Option<(ItemId, &Item)> {
+    match submission.fate {
+        Fate::Merged(id) => Some((id, &submission.item)),
+        Fate::Waiting | Fate::Accepted(_) | Fate::Declined => None,
     }
 }
 
@@ -114,10 +116,17 @@ impl Covers {
         self.on_items.retain(|_, count| *count > 0);
         self.present = present.clone();
         self.merged.clear();
-        note_merged(&mut self.merged, present.frame());
+        for submission in &present.frame().panel.submissions {
+            if let Some((id, item)) = as_merged(submission) {
+                note_for(&mut self.merged, id, item);
+            }
+        }
     }
 
     fn look_back(&mut self, history: &History) {
+        // What was last noted, so that the next record need only add what differs.
+        let mut noted_frame = &Frame::default();
+        let mut noted_submissions = &SharedList::default();
         for entry in &history.entries()[self.seen.0..] {
             note_all(&mut self.in_trail, marking::marks_in(&entry.reason));
             let delta = &entry.delta;
@@ -132,13 +141,17 @@ impl Covers {
             }
             let lost_submissions = new.panel.submissions.len() < old.panel.submissions.len();
             if lost_submissions || old.alternatives != new.alternatives {
-                note_all(&mut self.ever, old.markings());
+                note_all(&mut self.ever, old.markings_since(noted_frame));
+                noted_frame = old;
             }
-            if !delta.items.is_empty() && !std::sync::Arc::ptr_eq(&old.panel, &new.panel) {
-                note_merged(&mut self.earlier, old);
-                let sent = old.panel.submissions.iter();
-                let merged = sent.filter(|it| matches!(it.fate, Fate::Merged(_)));
-                note_all(&mut self.in_trail, merged.flat_map(|it| it.item.markings()));
+            if !delta.items.is_empty() && !Arc::ptr_eq(&old.panel, &new.panel) {
+                for submission in old.panel.submissions.changed_since(noted_submissions) {
+                    if let Some((id, item)) = as_merged(submission) {
+                        note_for(&mut self.earlier, id, item);
+                        note_all(&mut self.in_trail, item.markings());
+                    }
+                }
+                noted_submissions = &old.panel.submissions;
             }
             for change in &delta.items {
                 let Some(before) = &change.before else {

@@ -195,15 +195,8 @@ fn note_markings(entry: &Entry, screen: &Screen, markings: &mut IndexSet<String>
     }
     // The reason given for taking in or settling a submission may repeat it.
     let earlier = &delta.before.panel.submissions;
-    if !Arc::ptr_eq(&delta.before.panel, &delta.after.panel) {
-        for (index, submission) in delta.after.panel.submissions.iter().enumerate() {
-            if !earlier
-                .get(index)
-                .is_some_and(|it| Arc::ptr_eq(it, submission))
-            {
-                add_markings(markings, submission.item.markings());
-            }
-        }
+    for submission in delta.after.panel.submissions.changed_since(earlier) {
+        add_markings(markings, submission.item.markings());
     }
 }
 

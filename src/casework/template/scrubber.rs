@@ -158,10 +158,23 @@ fn names_ever_in(case: &Case, history: Option<&History>) -> NameSet {
     }
     items.extend(case.frame().panel.submissions.iter().map(|it| &it.item));
 
+    let mut seen = &Frame::default();
     for frame in frames {
-        names.extend(listed_in(frame).filter(|(kind, _)| *kind == Named::Source));
-        let aliases = frame.sources.values().filter_map(|it| it.alias.clone());
-        names.extend(aliases.map(|alias| (Named::Source, alias)));
+        let sources: Vec<_> = frame.sources.changed_since(&seen.sources).collect();
+        let origins = frame
+            .origins
+            .changed_since(&seen.origins)
+            .map(|(_, origin)| origin);
+        let aliases = sources
+            .iter()
+            .filter_map(|(_, source)| source.alias.as_ref());
+        let named = sources
+            .iter()
+            .map(|&(name, _)| name)
+            .chain(origins)
+            .chain(aliases);
+        names.extend(named.map(|name| (Named::Source, name.clone())));
+        seen = frame;
     }
     for item in items {
         names.extend(used_by(item));

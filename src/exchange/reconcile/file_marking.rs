@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::identity::Kin;
 use super::memory::Memory;
 use crate::case::marking::{banner, covers};
-use crate::case::{Item, ItemId};
+use crate::case::{Frame, Item, ItemId};
 use crate::exchange::Incoming;
 
 /// If the file's marking is only a banner that this case gave to an export, the marking that the
@@ -21,9 +21,12 @@ pub fn behind_own_banner(memory: &Memory, kin: &Kin, file: &Incoming) -> Option<
     let mut of_parts = IndexSet::new();
     let mut frames: Vec<_> = memory.frames_since(since).collect();
     frames.dedup_by(|one, other| std::ptr::eq(*one, *other));
+    let blank = Frame::default();
+    let mut earlier = &blank;
     for frame in frames {
         own.insert(frame.classification.as_str());
-        let markings = frame.markings();
+        let markings = frame.markings_since(earlier);
+        earlier = frame;
         of_parts.extend(markings.skip(usize::from(!frame.classification.is_empty())));
     }
     let mut ever = of_parts.clone();

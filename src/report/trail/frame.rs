@@ -40,21 +40,13 @@ pub fn frame_changes(old: &Frame, new: &Frame) -> Vec<String> {
         .map(|part| format!("changed {part}"))
         .collect();
     parts.extend(hypothesis_changes(old, new));
-    for (name, source) in new
-        .sources
-        .iter()
-        .filter(|(name, source)| old.sources.get(*name) != Some(source))
-    {
+    for (name, source) in new.sources.changed_since(&old.sources) {
         parts.push(format!(
             "judged the source {name}: {}",
             source_differences(old.source(name), source, new)
         ));
     }
-    for (name, overlap) in new
-        .clusters
-        .iter()
-        .filter(|(name, overlap)| old.clusters.get(*name) != Some(overlap))
-    {
+    for (name, overlap) in new.clusters.changed_since(&old.clusters) {
         parts.push(format!("set the overlap of {name} to {overlap}"));
     }
     parts.extend(origin_changes(old, new));
@@ -75,35 +67,26 @@ fn kind(frame: &Frame) -> String {
 
 fn origin_changes(old: &Frame, new: &Frame) -> Vec<String> {
     let mut parts = Vec::new();
-    for (cluster, origin) in new.origins.iter() {
-        if old.origins.get(cluster) != Some(origin) {
-            parts.push(format!("traced {cluster} to {origin}"));
-        }
+    for (cluster, origin) in new.origins.changed_since(&old.origins) {
+        parts.push(format!("traced {cluster} to {origin}"));
     }
-    for cluster in old.origins.keys() {
-        if !new.origins.contains_key(cluster) {
-            parts.push(format!("left the origin of {cluster} unnamed"));
-        }
+    for cluster in new.origins.dropped_since(&old.origins) {
+        parts.push(format!("left the origin of {cluster} unnamed"));
     }
     parts
 }
 
 fn assumption_changes(old: &Frame, new: &Frame) -> Vec<String> {
     let mut parts = Vec::new();
-    for (name, holds) in new.assumptions.iter() {
+    for (name, holds) in new.assumptions.changed_since(&old.assumptions) {
         let assumption = format!("the assumption {}", quote(name));
-        match old.assumptions.get(name) {
-            None => parts.push(format!("named {assumption}, at {holds}")),
-            Some(was) if was != holds => {
-                parts.push(format!("judged {assumption}: {was} → {holds}"))
-            }
-            Some(_) => {}
-        }
+        parts.push(match old.assumptions.get(name) {
+            None => format!("named {assumption}, at {holds}"),
+            Some(was) => format!("judged {assumption}: {was} → {holds}"),
+        });
     }
-    for name in old.assumptions.keys() {
-        if !new.assumptions.contains_key(name) {
-            parts.push(format!("removed the assumption {}", quote(name)));
-        }
+    for name in new.assumptions.dropped_since(&old.assumptions) {
+        parts.push(format!("removed the assumption {}", quote(name)));
     }
     parts
 }
@@ -111,11 +94,7 @@ fn assumption_changes(old: &Frame, new: &Frame) -> Vec<String> {
 fn milestones(old: &Frame, new: &Frame) -> Vec<String> {
     let name = |id| &new.hypotheses[id].name;
     let mut parts = Vec::new();
-    for (name, overrides) in new
-        .alternatives
-        .iter()
-        .filter(|(name, overrides)| old.alternatives.get(*name) != Some(overrides))
-    {
+    for (name, overrides) in new.alternatives.changed_since(&old.alternatives) {
         parts.push(format!(
             "saved the alternative {}, with {}",
             quote(name),
@@ -123,9 +102,8 @@ fn milestones(old: &Frame, new: &Frame) -> Vec<String> {
         ));
     }
     parts.extend(
-        old.alternatives
-            .keys()
-            .filter(|name| !new.alternatives.contains_key(*name))
+        new.alternatives
+            .dropped_since(&old.alternatives)
             .map(|name| format!("removed the alternative {}", quote(name))),
     );
     for gut in new.guts.iter().skip(old.guts.len()) {
@@ -140,8 +118,7 @@ fn milestones(old: &Frame, new: &Frame) -> Vec<String> {
     }
     parts.extend(
         new.marks
-            .iter()
-            .filter(|(name, n)| old.marks.get(*name) != Some(n))
+            .changed_since(&old.marks)
             .map(|(name, n)| format!("named #{n} {}", quote(name))),
     );
     parts.extend((!old.ends_as(new)).then(|| match new.resolution {

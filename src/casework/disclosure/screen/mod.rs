@@ -261,31 +261,40 @@ impl<'a> Screen<'a> {
         if items.any(|&id| self.withholds_item(id)) {
             return true;
         }
-        let is_changed = |kind, name: &Name| match kind {
-            Named::Source => {
-                let cites = |frame: &Frame| frame.origins.values().filter(|it| *it == name).count();
-                old.sources.get(name) != new.sources.get(name) || cites(old) != cites(new)
-            }
-            Named::Cluster => {
-                old.clusters.get(name) != new.clusters.get(name)
-                    || old.origins.get(name) != new.origins.get(name)
-            }
-            _ => old.assumptions.get(name) != new.assumptions.get(name),
-        };
-        [(old, new), (new, old)].into_iter().any(|(one, other)| {
-            let mut names = naming::listed_in(one);
-            let mut alternatives = one.alternatives.iter();
-            let mut submissions = one.panel.submissions.iter().enumerate();
-            names.any(|(kind, name)| self.names.withholds(kind, &name) && is_changed(kind, &name))
-                || alternatives.any(|(name, overrides)| {
-                    other.alternatives.get(name) != Some(overrides)
-                        && (self.withholds_alternative(name) || self.withholds_any(overrides))
-                })
-                || submissions.any(|(index, submission)| {
-                    self.is_marked_above(&submission.item)
-                        && other.panel.submissions.get(index) != Some(submission)
-                })
-        })
+        self.withholds_name_in_change(old, new)
+            || self.withholds_any_beyond(old, new)
+            || self.withholds_any_beyond(new, old)
+    }
+
+    /// Whether two frames differ about a source, a cluster or an assumption that may not be named.
+    fn withholds_name_in_change(&self, old: &Frame, new: &Frame) -> bool {
+        let retraced: Vec<&Name> = new.origins.differences(&old.origins).collect();
+        let origins = retraced
+            .iter()
+            .flat_map(|&it| [old.origins.get(it), new.origins.get(it)]);
+        let mut sources = new
+            .sources
+            .differences(&old.sources)
+            .chain(origins.flatten());
+        let mut clusters = new
+            .clusters
+            .differences(&old.clusters)
+            .chain(retraced.iter().copied());
+        let mut assumptions = new.assumptions.differences(&old.assumptions);
+        sources.any(|it| self.names.withholds(Named::Source, it))
+            || clusters.any(|it| self.names.withholds(Named::Cluster, it))
+            || assumptions.any(|it| self.names.withholds(Named::Assumption, it))
+    }
+
+    /// Whether one frame has a withheld alternative or submission that the other lacks.
+    fn withholds_any_beyond(&self, one: &Frame, other: &Frame) -> bool {
+        let mut alternatives = one.alternatives.changed_since(&other.alternatives);
+        let mut submissions = one
+            .panel
+            .submissions
+            .changed_since(&other.panel.submissions);
+        alternatives.any(|(name, it)| self.withholds_alternative(name) || self.withholds_any(it))
+            || submissions.any(|it| self.is_marked_above(&it.item))
     }
 
     /// The case that is written out. The markings of what it holds are added to `markings`.
