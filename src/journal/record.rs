@@ -8,7 +8,6 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 use memchr::memmem;
-use rayon::prelude::*;
 use ron::extensions::Extensions;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -231,45 +230,7 @@ impl Record {
     }
 
     pub fn read(line: &[u8]) -> Result<Self> {
-        Self::read_in_pieces(line).map_or_else(
-            || RON.from_bytes(line).map_err(|error| Error::new(error.code)),
-            Ok,
-        )
-    }
-
-    /// A large import is one line, and would be parsed on one thread. This cuts it between
-    /// additions instead.
-    ///
-    /// A cut that falls inside a string leaves a piece that does not parse, and the line is then
-    /// read whole.
-    fn read_in_pieces(line: &[u8]) -> Option<Self> {
-        const PIECE: usize = 1 << 19;
-        const ADDITION: &[u8] = b",Add((text:\"";
-        let next = |from: usize| Some(from + memmem::find(line.get(from..)?, ADDITION)?);
-        let cuts: Vec<usize> =
-            std::iter::successors(next(PIECE), |&cut| next(cut + PIECE)).collect();
-        let [first, .., last] = cuts[..] else {
-            return None;
-        };
-        let mut record: Self = RON
-            .from_bytes(&[&line[..first], b",Import(\"\",[])", &line[last..]].concat())
-            .ok()?;
-        let Act::Do(Change::Import(_, changes)) = &mut record.act else {
-            return None;
-        };
-        let mut gaps = changes
-            .iter_mut()
-            .filter(|change| matches!(change, Change::Import(..)));
-        let (gap, None) = (gaps.next()?, gaps.next()) else {
-            return None;
-        };
-        let piece = |ends: &[usize]| {
-            RON.from_bytes(&[b"[", &line[ends[0] + 1..ends[1]], b"]"].concat())
-                .ok()
-                .map(Change::Many)
-        };
-        *gap = Change::Many(cuts.par_windows(2).map(piece).collect::<Option<_>>()?);
-        Some(record)
+        RON.from_bytes(line).map_err(|error| Error::new(error.code))
     }
 }
 

@@ -415,49 +415,47 @@ fn format_1_opens_whole() {
 }
 
 #[test]
-fn a_file_of_several_blocks_and_an_import_read_in_pieces_replay_the_same() {
-    for ending in ["", ",Add((text:"] {
-        let folder = Folder::with_case();
-        let texts: Vec<String> = (0..300)
-            .map(|n| format!("{n} {}{ending}", "x".repeat(9000)))
-            .collect();
-        folder.write(
-            "s.csv",
-            format!(
-                "Evidence,Attack,No attack\n{}",
-                texts
-                    .iter()
-                    .map(|text| format!("\"{text}\",50%,50%\n"))
-                    .collect::<String>()
-            ),
-        );
-        [
-            "import n.case s.csv",
-            "add n.case last -l Attack=80% --otherwise 40%",
-            "retract n.case E1",
-        ]
-        .iter()
-        .for_each(|line| drop(folder.ok(line)));
-        let journal = Journal::open(&folder.path("n.case")).unwrap();
-        assert!(
-            journal
-                .case()
-                .items()
-                .map(|(_, item)| item.text.as_str())
-                .eq(texts.iter().map(String::as_str).chain(["last"]))
-        );
+fn a_file_of_several_blocks_replays_whole_and_names_its_flaws() {
+    let folder = Folder::with_case();
+    let texts: Vec<String> = (0..300)
+        .map(|n| format!("{n} {}", "x".repeat(9000)))
+        .collect();
+    folder.write(
+        "s.csv",
+        format!(
+            "Evidence,Attack,No attack\n{}",
+            texts
+                .iter()
+                .map(|text| format!("\"{text}\",50%,50%\n"))
+                .collect::<String>()
+        ),
+    );
+    [
+        "import n.case s.csv",
+        "add n.case last -l Attack=80% --otherwise 40%",
+        "retract n.case E1",
+    ]
+    .iter()
+    .for_each(|line| drop(folder.ok(line)));
+    let journal = Journal::open(&folder.path("n.case")).unwrap();
+    assert!(
+        journal
+            .case()
+            .items()
+            .map(|(_, item)| item.text.as_str())
+            .eq(texts.iter().map(String::as_str).chain(["last"]))
+    );
 
-        let lines: Vec<String> = folder
-            .read("n.case")
-            .lines()
-            .map(|line| format!("{line}\n"))
-            .collect();
-        folder.write("n.case", [0, 1, 3, 2].map(|index| &*lines[index]).concat());
-        assert_says(
-            &folder.refused("verify n.case"),
-            &["record 4 stands where record 3"],
-        );
-        folder.write("n.case", lines.concat() + "(n:5,");
-        assert_says(&folder.ok("show n.case"), &["18.2%", "torn"]);
-    }
+    let lines: Vec<String> = folder
+        .read("n.case")
+        .lines()
+        .map(|line| format!("{line}\n"))
+        .collect();
+    folder.write("n.case", [0, 1, 3, 2].map(|index| &*lines[index]).concat());
+    assert_says(
+        &folder.refused("verify n.case"),
+        &["record 4 stands where record 3"],
+    );
+    folder.write("n.case", lines.concat() + "(n:5,");
+    assert_says(&folder.ok("show n.case"), &["18.2%", "torn"]);
 }
