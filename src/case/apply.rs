@@ -234,7 +234,7 @@ impl Case {
 
             Change::Question(question) => self.frame_mut().question = question,
             Change::Classification(marking) => self.frame_mut().classification = marking,
-            Change::Notes(notes) => self.frame_mut().notes = notes,
+            Change::Notes(notes) => self.frame_mut().notes = notes.into(),
             Change::Scale(scale) => self.frame_mut().scale = scale,
             Change::AsOf(date) => self.frame_mut().as_of = date,
             Change::HalfLife(days) => self.frame_mut().half_life = days,

@@ -145,7 +145,7 @@ fn settings(old: &Frame, new: &Frame, out: &mut Vec<Judgment>) {
         out.push(Judgment::Classification(new.classification.clone()));
     }
     if old.notes != new.notes {
-        out.push(Judgment::Notes(new.notes.clone()));
+        out.push(Judgment::Notes(new.notes.to_string()));
     }
     if old.scale != new.scale {
         out.push(Judgment::Scale(new.scale.clone()));

@@ -97,7 +97,9 @@ impl Eraser {
 
     /// A case that was begun from a document has its notes and alternatives from the start.
     pub fn erase_in_frame(&mut self, frame: &mut Frame) {
-        self.case_notes(&mut frame.notes);
+        let mut notes = frame.notes.to_string();
+        self.case_notes(&mut notes);
+        frame.notes = notes.into();
         self.conclusion(&mut frame.conclusion);
         frame
             .alternatives

@@ -20,7 +20,7 @@ pub struct Frame {
     #[serde(skip_serializing_if = "is_default")]
     pub classification: String,
     #[serde(skip_serializing_if = "is_default")]
-    pub notes: String,
+    pub notes: Arc<str>,
     /// Held whole, so that a house scale travels with the case.
     pub scale: Arc<Scale>,
     #[serde(skip_serializing_if = "is_default")]
@@ -137,7 +137,7 @@ impl Frame {
         if self.question.trim().is_empty() {
             refuse!("the question is blank"; "say what the case is about");
         }
-        for text in [&self.question, &self.classification, &self.notes] {
+        for text in [&*self.question, &self.classification, &self.notes] {
             limits::TEXT.check_text(text)?;
         }
         let mut assumptions = self.assumptions.changed_since(&earlier.assumptions);

@@ -111,7 +111,7 @@ impl Frame {
 
             Judgment::Question(question) => self.question = question,
             Judgment::Classification(marking) => self.classification = marking,
-            Judgment::Notes(notes) => self.notes = notes,
+            Judgment::Notes(notes) => self.notes = notes.into(),
             Judgment::Scale(scale) => self.scale = scale,
             Judgment::AsOf(date) => self.as_of = date,
             Judgment::HalfLife(days) => self.half_life = days,

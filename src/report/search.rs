@@ -20,7 +20,7 @@ pub fn line(case: &Case, found: Found) -> FoundLine {
             "Hypothesis".to_owned(),
             frame.hypotheses[id].name.to_string(),
         ),
-        Found::Notes => ("Notes".to_owned(), frame.notes.clone()),
+        Found::Notes => ("Notes".to_owned(), frame.notes.to_string()),
         Found::Conclusion => {
             let texts = frame.conclusion.iter().flat_map(|it| it.texts());
             let text = texts.collect::<Vec<_>>().join(" ");

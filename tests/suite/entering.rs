@@ -172,7 +172,7 @@ fn long_text_wraps_and_keeps_its_pasted_line_breaks() {
     driver.press("E");
     find_field(&mut driver, "notes");
     driver.press("One<Alt-Enter>Two<Enter>");
-    assert_eq!(saved(&folder).frame().notes, "One\nTwo");
+    assert_eq!(&*saved(&folder).frame().notes, "One\nTwo");
 }
 
 #[test]

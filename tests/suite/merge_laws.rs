@@ -75,7 +75,7 @@ fn values(case: &Case, shared: usize) -> Values {
     let mut put = |what: String, value: String| put(&About::Rest, what, value);
     put("question".into(), frame.question.clone());
     put("marking".into(), frame.classification.clone());
-    put("notes".into(), frame.notes.clone());
+    put("notes".into(), frame.notes.to_string());
     put("scale".into(), frame.scale.name.to_string());
     put("as of".into(), format!("{:?}", frame.as_of));
     put("half-life".into(), format!("{:?}", frame.half_life));

@@ -127,7 +127,6 @@ impl Member {
         let hypotheses = own_hypotheses.or_else(|| typical.hypotheses.clone());
         let frame = Frame {
             hypotheses: hypotheses.unwrap_or_else(|| case.hypotheses().clone()),
-            notes: String::new(),
             ..case.frame().clone()
         };
         let model = Model::new(Case::of_checked(frame, items.into_iter())?, main.as_of());

@@ -116,7 +116,7 @@ impl Disclosure {
             marking::banner(&frame.classification, markings.iter().map(String::as_str));
         frame.withheld = up_to.and_then(|typed| withheld.notice(typed.trim(), output));
         if let Some(notice) = frame.withheld.as_ref().filter(|_| output == Output::Export) {
-            frame.notes = format!("{notice} {}", frame.notes).trim_end().to_owned();
+            frame.notes = format!("{notice} {}", frame.notes).trim_end().into();
         }
         if output.is_brief() {
             frame.panel = Arc::new(frame.panel.without_lone_answers());

@@ -53,7 +53,7 @@ impl Shipped {
         let case = document::read(self.text, document::Syntax::Ron, reading)?.into_case()?;
         let mut template = Template::of(self.origin(), &case, None);
         // Another case's notes are about its events. These say what each hypothesis means.
-        template.frame.notes = format!("{} {LABEL}", case.frame().notes);
+        template.frame.notes = format!("{} {LABEL}", case.frame().notes).into();
         for indicator in &mut template.indicators {
             indicator.rationale = format!("{} {LABEL}", indicator.rationale);
         }

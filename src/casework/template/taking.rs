@@ -40,7 +40,7 @@ impl Template {
         };
 
         if old.notes.contains(LABEL) {
-            LABEL.clone_into(&mut frame.notes);
+            frame.notes = LABEL.into();
         }
 
         let mut indicators = Vec::new();

@@ -131,7 +131,7 @@ fn frame(document: &shape::Case, reading: &Reading) -> Result<Frame> {
     };
     let mut frame = Frame::new(&document.question, hypotheses, scale);
     frame.classification = document.classification.text().trim().to_owned();
-    frame.notes = document.notes.text().trim().to_owned();
+    frame.notes = document.notes.text().trim().into();
     frame.wording = document.wording.clone().map(Arc::new);
     frame.as_of = parsed("as_of", &document.as_of, |text| {
         read_date(text, reading.today)

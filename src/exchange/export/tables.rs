@@ -110,7 +110,7 @@ pub fn xlsx(model: &Model) -> Result<Exported> {
             ),
         ),
         ("Scale", Cell::text(&frame.scale.name)),
-        ("Notes", Cell::text(&frame.notes)),
+        ("Notes", Cell::text(&*frame.notes)),
     ];
     let grades = GradeValues::grades()
         .zip(frame.grades.values())

@@ -64,7 +64,7 @@ fn settings(sheet: &Grid, frame: &mut Frame, reading: &Reading) -> Result<bool> 
         match label.as_str() {
             "question" => value.clone_into(&mut frame.question),
             "classification" => value.clone_into(&mut frame.classification),
-            "notes" => value.clone_into(&mut frame.notes),
+            "notes" => frame.notes = value.into(),
             "asof" => frame.as_of = cell(&row, Some(1), |text| read_date(text, reading.today))?,
             "halflife" => frame.half_life = cell(&row, Some(1), Days::parse)?,
             // Words are exported with their numbers, so a scale that this machine lacks changes no

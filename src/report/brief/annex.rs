@@ -193,7 +193,7 @@ pub fn chapters(
         "Conventions and settings",
         vec![
             Block::List(inputs::assumptions(model, band)),
-            Block::Note(frame.notes.clone()),
+            Block::Note(frame.notes.to_string()),
         ],
     );
 

@@ -43,7 +43,7 @@ pub fn notes_to_show(progress: &Progress, is_revealed: bool) -> Vec<String> {
 /// A heading for the case and for each step, with its paragraphs. It gives every answer.
 pub fn script(model: &Model) -> Vec<(String, Vec<String>)> {
     let frame = model.case().frame();
-    let mut opening = vec![frame.notes.clone()];
+    let mut opening = vec![frame.notes.to_string()];
     opening.extend(words::bases(frame));
     let mut script = vec![(frame.question.clone(), opening)];
     for &step in model.steps() {

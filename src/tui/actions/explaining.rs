@@ -61,7 +61,7 @@ pub fn case_notes(context: &Context) -> Result<Effect> {
         "Notes",
         vec![
             ("Question".to_owned(), frame.question.clone()),
-            ("Notes".to_owned(), frame.notes.clone()),
+            ("Notes".to_owned(), frame.notes.to_string()),
         ],
     )))
 }

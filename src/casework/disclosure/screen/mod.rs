@@ -245,7 +245,7 @@ impl<'a> Screen<'a> {
         if std::ptr::eq(old, new) {
             return false;
         }
-        for (old, new) in [(&old.question, &new.question), (&old.notes, &new.notes)] {
+        for (old, new) in [(&*old.question, &*new.question), (&*old.notes, &*new.notes)] {
             if old != new && (self.withholds_text(old) || self.withholds_text(new)) {
                 return true;
             }

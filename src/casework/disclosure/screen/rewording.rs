@@ -22,6 +22,7 @@ pub struct Copies {
     items: HashMap<(ItemId, usize), (Arc<Item>, Arc<Item>)>,
     frames: Made<Frame>,
     panels: Made<Panel>,
+    notes: Latest<Arc<str>>,
     sources: Latest<SharedMap<Name, Source>>,
     clusters: Latest<SharedMap<Name, Prob>>,
     origins: Latest<SharedMap<Name, Name>>,
@@ -201,16 +202,14 @@ impl Screen<'_> {
             return copy;
         }
         copy.question = self.text(&frame.question);
-        copy.notes = self.remark(&frame.notes);
-        if self.withholds_text(&frame.notes) {
-            copy.notes.clear();
-        }
+        copy.notes = self.case_notes(&frame.notes);
+
         if self.withholds_text(&frame.question) {
             WITHHELD.clone_into(&mut copy.question);
         }
         if self.is_above(&frame.classification) {
             WITHHELD.clone_into(&mut copy.question);
-            copy.notes.clear();
+            copy.notes = Arc::default();
             copy.classification.clear();
         }
         copy.conclusion = self.conclusion(frame);
@@ -233,6 +232,21 @@ impl Screen<'_> {
             })
         });
         copy
+    }
+
+    fn case_notes(&mut self, notes: &Arc<str>) -> Arc<str> {
+        if self.copies.notes.original != *notes {
+            let copy = if self.withholds_text(notes) {
+                Arc::default()
+            } else {
+                self.remark(notes).into()
+            };
+            self.copies.notes = Latest {
+                original: notes.clone(),
+                copy,
+            };
+        }
+        self.copies.notes.copy.clone()
     }
 
     fn conclusion(&self, frame: &Frame) -> Option<Arc<Conclusion>> {
