@@ -6,6 +6,42 @@ use super::{
 use crate::text::{list, quote};
 use crate::{Error, Result, refuse};
 
+/// The pattern of the changes that no alternative can hold. A match on an override ends with this and
+/// no wildcard, so that a new kind of change is either listed here or dealt with in each of them.
+macro_rules! never_an_override {
+    () => {
+        Change::Add(_)
+            | Change::Question(_)
+            | Change::Classification(_)
+            | Change::Notes(_)
+            | Change::Scale(_)
+            | Change::AsOf(_)
+            | Change::Rename(..)
+            | Change::Label(..)
+            | Change::Draft(_)
+            | Change::Adopt(..)
+            | Change::Retire(_)
+            | Change::Warn(..)
+            | Change::Split(..)
+            | Change::Alternative(..)
+            | Change::Gut(_)
+            | Change::Mark(..)
+            | Change::Resolve(_)
+            | Change::Annul(_)
+            | Change::Dismiss(_)
+            | Change::Reopen(_)
+            | Change::Conclude(_)
+            | Change::Return(_)
+            | Change::Member(..)
+            | Change::Submit(_)
+            | Change::Decide(..)
+            | Change::Said(_)
+            | Change::Set(_)
+            | Change::Import(..)
+    };
+}
+pub(crate) use never_an_override;
+
 fn not_an_override() -> Error {
     Error::new("a what-if or an alternative can only reweigh what the case already holds")
         .fix("make this change to the case itself")
@@ -29,7 +65,7 @@ impl Change {
             | Self::Assumption(_, Some(_))
             | Self::HalfLife(_)
             | Self::Grades(_) => true,
-            _ => false,
+            Self::Assumption(_, None) | never_an_override!() => false,
         }
     }
 
@@ -64,7 +100,18 @@ impl Change {
                 .iter()
                 .map(|edit| Self::Source(name.clone(), vec![edit.clone()]))
                 .collect(),
-            other => vec![other.clone()],
+            Self::Retract(_)
+            | Self::Restore(_)
+            | Self::HalfLife(_)
+            | Self::Grades(_)
+            | Self::Prior(..)
+            | Self::Basis(..)
+            | Self::Window(..)
+            | Self::Cluster(..)
+            | Self::Origin(..)
+            | Self::Assumption(..)
+            | Self::Many(_)
+            | never_an_override!() => vec![self.clone()],
         }
     }
 }
@@ -77,7 +124,7 @@ impl Frame {
             overrides.push(new.hypotheses.priors_as_change());
         }
         for change in Change::restate(&self.hypotheses, &new.hypotheses) {
-            if matches!(change, Change::Basis(..) | Change::Window(..)) {
+            if change.is_override() && !matches!(change, Change::Prior(..)) {
                 overrides.push(change);
             }
         }
@@ -215,7 +262,18 @@ impl Case {
             {
                 refuse!("no item in force rests on {}", quote(name));
             }
-            _ => {}
+            Change::Retract(_)
+            | Change::Restore(_)
+            | Change::HalfLife(_)
+            | Change::Grades(_)
+            | Change::Prior(..)
+            | Change::Basis(..)
+            | Change::Window(..)
+            | Change::Cluster(..)
+            | Change::Origin(..)
+            | Change::Assumption(..)
+            | Change::Many(_)
+            | never_an_override!() => {}
         }
         Ok(())
     }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Case, Change, Decision, Edit, Fate, Frame, HypId, Hypothesis, Item, ItemId, Name, Prob, Role,
-    Said, Submission,
+    Case, Change, Decision, Edit, Fate, Frame, Handling, HypId, Hypothesis, Item, ItemId, Name,
+    Prob, Role, Said, Submission,
 };
 use crate::text::list;
 use crate::{Result, limits, refuse};
@@ -202,12 +202,7 @@ impl Case {
     }
 
     fn perform(&mut self, change: Change, log: &mut Vec<ItemDelta>) -> Result<()> {
-        // A group's steps lapse dismissals one by one, and values that are set outright say for
-        // themselves which stand.
-        let lapses_none = matches!(
-            change,
-            Change::Many(_) | Change::Import(..) | Change::Set(_)
-        );
+        let lapses_none = matches!(change.handling(), Handling::Group(_) | Handling::Outright);
         if lapses_none || self.frame.dismissals.is_empty() {
             return self.carry_out(change, log);
         }

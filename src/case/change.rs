@@ -96,7 +96,74 @@ pub enum Burn {
     WithRetellings,
 }
 
+/// How a change is treated on its way into the journal, whatever it then does to the case.
+#[derive(Clone, Copy, Debug)]
+pub enum Handling<'a> {
+    Plain,
+    /// Its steps are each treated in their own way.
+    Group(&'a [Change]),
+    /// It says for itself which dismissals stand, and so makes none lapse.
+    Outright,
+    /// Its record must give a reason.
+    Dismissing,
+    /// It names a submission by a number that a lost record may have shifted.
+    Deciding,
+}
+
 impl Change {
+    pub fn handling(&self) -> Handling<'_> {
+        match self {
+            Self::Many(steps) | Self::Import(_, steps) => Handling::Group(steps),
+            Self::Set(_) => Handling::Outright,
+            Self::Dismiss(_) => Handling::Dismissing,
+            Self::Decide(..) => Handling::Deciding,
+            Self::Add(_)
+            | Self::Revise(..)
+            | Self::Retract(_)
+            | Self::Restore(_)
+            | Self::Question(_)
+            | Self::Classification(_)
+            | Self::Notes(_)
+            | Self::Scale(_)
+            | Self::AsOf(_)
+            | Self::HalfLife(_)
+            | Self::Grades(_)
+            | Self::Prior(..)
+            | Self::Basis(..)
+            | Self::Rename(..)
+            | Self::Label(..)
+            | Self::Draft(_)
+            | Self::Adopt(..)
+            | Self::Retire(_)
+            | Self::Warn(..)
+            | Self::Split(..)
+            | Self::Window(..)
+            | Self::Source(..)
+            | Self::Cluster(..)
+            | Self::Origin(..)
+            | Self::Assumption(..)
+            | Self::Alternative(..)
+            | Self::Gut(_)
+            | Self::Mark(..)
+            | Self::Resolve(_)
+            | Self::Annul(_)
+            | Self::Reopen(_)
+            | Self::Conclude(_)
+            | Self::Return(_)
+            | Self::Member(..)
+            | Self::Submit(_)
+            | Self::Said(_) => Handling::Plain,
+        }
+    }
+
+    /// Whether it, or any step within it, is treated in a certain way.
+    pub fn has_step(&self, is_wanted: fn(Handling) -> bool) -> bool {
+        match self.handling() {
+            Handling::Group(steps) => steps.iter().any(|step| step.has_step(is_wanted)),
+            handling => is_wanted(handling),
+        }
+    }
+
     /// One change as itself, and any other number as [`Self::Many`].
     pub fn all(changes: impl IntoIterator<Item = Self>) -> Self {
         match <[Self; 1]>::try_from(changes.into_iter().collect::<Vec<_>>()) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{
-    Case, Change, Frame, Item, ItemDelta, ItemId, Name, REDACTED, SharedList, SharedMap,
+    Case, Change, Frame, Handling, Item, ItemDelta, ItemId, Name, REDACTED, SharedList, SharedMap,
     SourceEdit, Weakness,
 };
 use crate::Result;
@@ -135,11 +135,7 @@ impl Change {
     }
 
     pub fn dismisses_a_finding(&self) -> bool {
-        match self {
-            Self::Dismiss(_) => true,
-            Self::Many(changes) => changes.iter().any(Self::dismisses_a_finding),
-            _ => false,
-        }
+        self.has_step(|step| matches!(step, Handling::Dismissing))
     }
 }
 

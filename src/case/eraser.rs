@@ -122,7 +122,33 @@ impl Eraser {
                         self.reasons(sent);
                     }
                 }
-                _ => {}
+                Judgment::Item(..)
+                | Judgment::Edit(..)
+                | Judgment::Retracted(..)
+                | Judgment::Question(_)
+                | Judgment::Classification(_)
+                | Judgment::Scale(_)
+                | Judgment::AsOf(_)
+                | Judgment::HalfLife(_)
+                | Judgment::Grades(_)
+                | Judgment::Hypothesis(..)
+                | Judgment::Priors(..)
+                | Judgment::Draft(..)
+                | Judgment::Label(..)
+                | Judgment::Basis(..)
+                | Judgment::Warn(..)
+                | Judgment::Window(..)
+                | Judgment::Source(..)
+                | Judgment::Overlap(..)
+                | Judgment::Origin(..)
+                | Judgment::Assumption(..)
+                | Judgment::Alternative(_, None)
+                | Judgment::Gut(..)
+                | Judgment::Mark(..)
+                | Judgment::Resolution(_)
+                | Judgment::Annulled(_)
+                | Judgment::Dismissed(..)
+                | Judgment::Former(..) => {}
             }
         }
     }
@@ -169,7 +195,38 @@ impl Eraser {
             Change::Alternative(_, Some(changes))
             | Change::Many(changes)
             | Change::Import(_, changes) => self.changes(changes),
-            _ => {}
+            Change::Revise(..)
+            | Change::Retract(_)
+            | Change::Restore(_)
+            | Change::Question(_)
+            | Change::Classification(_)
+            | Change::Scale(_)
+            | Change::AsOf(_)
+            | Change::HalfLife(_)
+            | Change::Grades(_)
+            | Change::Prior(..)
+            | Change::Basis(..)
+            | Change::Rename(..)
+            | Change::Label(..)
+            | Change::Draft(_)
+            | Change::Adopt(..)
+            | Change::Retire(_)
+            | Change::Warn(..)
+            | Change::Split(..)
+            | Change::Window(..)
+            | Change::Source(..)
+            | Change::Cluster(..)
+            | Change::Origin(..)
+            | Change::Assumption(..)
+            | Change::Alternative(_, None)
+            | Change::Gut(_)
+            | Change::Mark(..)
+            | Change::Resolve(_)
+            | Change::Annul(_)
+            | Change::Dismiss(_)
+            | Change::Reopen(_)
+            | Change::Member(..)
+            | Change::Decide(..) => {}
         }
     }
 

@@ -154,7 +154,34 @@ impl Judgment {
     pub fn item(&self) -> Option<ItemId> {
         match self {
             Self::Item(id, _) | Self::Edit(id, _) | Self::Retracted(id, _) => Some(*id),
-            _ => None,
+            Self::Question(_)
+            | Self::Classification(_)
+            | Self::Notes(_)
+            | Self::Scale(_)
+            | Self::AsOf(_)
+            | Self::HalfLife(_)
+            | Self::Grades(_)
+            | Self::Hypothesis(..)
+            | Self::Priors(..)
+            | Self::Draft(..)
+            | Self::Label(..)
+            | Self::Basis(..)
+            | Self::Warn(..)
+            | Self::Window(..)
+            | Self::Source(..)
+            | Self::Overlap(..)
+            | Self::Origin(..)
+            | Self::Assumption(..)
+            | Self::Alternative(..)
+            | Self::Gut(..)
+            | Self::Mark(..)
+            | Self::Resolution(_)
+            | Self::Annulled(_)
+            | Self::Dismissed(..)
+            | Self::Conclusion(_)
+            | Self::Answers(..)
+            | Self::Former(..)
+            | Self::Submission(..) => None,
         }
     }
 
@@ -164,7 +191,36 @@ impl Judgment {
             Self::Classification(marking) | Self::Edit(_, Edit::Classification(marking)) => {
                 Some(marking)
             }
-            _ => None,
+            Self::Item(..)
+            | Self::Edit(..)
+            | Self::Retracted(..)
+            | Self::Question(_)
+            | Self::Notes(_)
+            | Self::Scale(_)
+            | Self::AsOf(_)
+            | Self::HalfLife(_)
+            | Self::Grades(_)
+            | Self::Hypothesis(..)
+            | Self::Priors(..)
+            | Self::Draft(..)
+            | Self::Label(..)
+            | Self::Basis(..)
+            | Self::Warn(..)
+            | Self::Window(..)
+            | Self::Source(..)
+            | Self::Overlap(..)
+            | Self::Origin(..)
+            | Self::Assumption(..)
+            | Self::Alternative(..)
+            | Self::Gut(..)
+            | Self::Mark(..)
+            | Self::Resolution(_)
+            | Self::Annulled(_)
+            | Self::Dismissed(..)
+            | Self::Conclusion(_)
+            | Self::Answers(..)
+            | Self::Former(..)
+            | Self::Submission(..) => None,
         }
     }
 }
@@ -178,7 +234,33 @@ impl Key {
             | Self::Number(id, _)
             | Self::Numbers(id)
             | Self::Retracted(id) => Some(*id),
-            _ => None,
+            Self::Question
+            | Self::Classification
+            | Self::Notes
+            | Self::Scale
+            | Self::AsOf
+            | Self::HalfLife
+            | Self::Grades
+            | Self::Hypothesis(_)
+            | Self::Priors(_)
+            | Self::Draft(_)
+            | Self::Label(_)
+            | Self::Basis(_)
+            | Self::Warn(_)
+            | Self::Window(_)
+            | Self::Source(..)
+            | Self::Overlap(_)
+            | Self::Origin(_)
+            | Self::Assumption(_)
+            | Self::Alternative(_)
+            | Self::Gut(_)
+            | Self::Mark(_)
+            | Self::Resolution
+            | Self::Dismissed(_)
+            | Self::Conclusion
+            | Self::Answers(_)
+            | Self::Former(_)
+            | Self::Submission(..) => None,
         }
     }
 
@@ -192,7 +274,32 @@ impl Key {
             | Self::Basis(id)
             | Self::Warn(id)
             | Self::Window(id) => Some(*id),
-            _ => None,
+            Self::Item(_)
+            | Self::Field(..)
+            | Self::Number(..)
+            | Self::Numbers(_)
+            | Self::Retracted(_)
+            | Self::Question
+            | Self::Classification
+            | Self::Notes
+            | Self::Scale
+            | Self::AsOf
+            | Self::HalfLife
+            | Self::Grades
+            | Self::Priors(None)
+            | Self::Source(..)
+            | Self::Overlap(_)
+            | Self::Origin(_)
+            | Self::Assumption(_)
+            | Self::Alternative(_)
+            | Self::Gut(_)
+            | Self::Mark(_)
+            | Self::Resolution
+            | Self::Dismissed(_)
+            | Self::Conclusion
+            | Self::Answers(_)
+            | Self::Former(_)
+            | Self::Submission(..) => None,
         }
     }
 

@@ -42,12 +42,13 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use jiff::civil::Date;
 
+pub(crate) use alternative::never_an_override;
 pub use apply::{Delta, ItemDelta};
 pub use assessment::{Assessment, Slot, Span};
 pub use attachment::Attachment;
 pub use basis::Basis;
 pub use chance::{Chance, decibels, magnitude, points, round_to};
-pub use change::{Burn, Change};
+pub use change::{Burn, Change, Handling};
 pub use conclusion::{Conclusion, Confidence, Lead};
 pub use diagnostic::{DiagnosticTest, denied};
 pub use dismissal::{Dismissal, Dismissals};

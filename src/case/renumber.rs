@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{
     Assessment, Change, Dismissal, Edit, Fate, HypId, Item, ItemId, Judgment, Prob, Return,
-    SourceEdit,
+    SourceEdit, never_an_override,
 };
 
 /// How each kind of number in one copy of a case is written in another.
@@ -151,7 +151,6 @@ fn renumber_source_edit(edit: &mut SourceEdit, new: &impl Numbering) {
     }
 }
 
-/// Of the kinds of change that [`Change::is_override`] allows, these are the ones with numbers.
 fn renumber_override(change: &mut Change, new: &impl Numbering) {
     match change {
         Change::Many(changes) => {
@@ -174,7 +173,12 @@ fn renumber_override(change: &mut Change, new: &impl Numbering) {
                 renumber_source_edit(edit, new);
             }
         }
-        _ => {}
+        Change::HalfLife(_)
+        | Change::Grades(_)
+        | Change::Cluster(..)
+        | Change::Origin(..)
+        | Change::Assumption(..)
+        | never_an_override!() => {}
     }
 }
 

@@ -132,7 +132,22 @@ pub fn housekeeping_in(old: &Arc<Frame>, new: &Arc<Frame>) -> Vec<Key> {
         | Key::Assumption(_)
         | Key::Mark(_)
         | Key::Resolution => false,
-        _ => true,
+        Key::Classification
+        | Key::Notes
+        | Key::Scale
+        | Key::Label(_)
+        | Key::Warn(_)
+        | Key::Alternative(_)
+        | Key::Gut(_)
+        | Key::Dismissed(_)
+        | Key::Conclusion
+        | Key::Answers(_)
+        | Key::Former(_)
+        | Key::Submission(..) => true,
+        // No frame holds these.
+        Key::Item(_) | Key::Field(..) | Key::Number(..) | Key::Numbers(_) | Key::Retracted(_) => {
+            false
+        }
     };
     let keys = delta.writes().into_iter().map(|write| write.key());
     keys.filter(is_housekeeping).collect()

@@ -2,7 +2,7 @@
 
 use super::portions::{leading_mark, marks_in};
 use super::{Marking, banner};
-use crate::case::{Attachment, Change, Edit, Frame, Item, Link};
+use crate::case::{Attachment, Change, Edit, Frame, Item, Link, never_an_override};
 
 fn field_and_words<'a, const N: usize>(
     field: &'a str,
@@ -111,7 +111,18 @@ pub fn marked_by(overrides: &[Change]) -> Vec<&str> {
         match change {
             Change::Many(changes) => markings.extend(marked_by(changes)),
             Change::Revise(_, edits) => markings.extend(edits.iter().flat_map(given_by)),
-            _ => {}
+            Change::Retract(_)
+            | Change::Restore(_)
+            | Change::HalfLife(_)
+            | Change::Grades(_)
+            | Change::Prior(..)
+            | Change::Basis(..)
+            | Change::Window(..)
+            | Change::Source(..)
+            | Change::Cluster(..)
+            | Change::Origin(..)
+            | Change::Assumption(..)
+            | never_an_override!() => {}
         }
     }
     markings

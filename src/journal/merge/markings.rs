@@ -68,6 +68,27 @@ fn has_words(judgment: &Judgment) -> bool {
         | Judgment::Assumption(..)
         | Judgment::Alternative(..)
         | Judgment::Submission(..) => true,
-        _ => false,
+        Judgment::Retracted(..)
+        | Judgment::Classification(_)
+        | Judgment::Scale(_)
+        | Judgment::AsOf(_)
+        | Judgment::HalfLife(_)
+        | Judgment::Grades(_)
+        | Judgment::Priors(..)
+        | Judgment::Draft(..)
+        | Judgment::Basis(..)
+        | Judgment::Warn(..)
+        | Judgment::Window(..)
+        | Judgment::Source(..)
+        | Judgment::Overlap(..)
+        | Judgment::Origin(..)
+        | Judgment::Gut(..)
+        | Judgment::Mark(..)
+        | Judgment::Resolution(_)
+        | Judgment::Annulled(_)
+        | Judgment::Dismissed(..)
+        | Judgment::Conclusion(None)
+        | Judgment::Answers(..)
+        | Judgment::Former(..) => false,
     }
 }

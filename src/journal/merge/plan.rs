@@ -201,7 +201,31 @@ impl Group {
             | Judgment::Label(..)
             | Judgment::Window(..) => Self::Hypotheses,
             Judgment::Assumption(..) => Self::Assumptions,
-            other => other.item().map_or(Self::Other, Self::Item),
+            Judgment::Item(id, _) | Judgment::Edit(id, _) | Judgment::Retracted(id, _) => {
+                Self::Item(*id)
+            }
+            Judgment::Question(_)
+            | Judgment::Classification(_)
+            | Judgment::Notes(_)
+            | Judgment::Scale(_)
+            | Judgment::AsOf(_)
+            | Judgment::HalfLife(_)
+            | Judgment::Grades(_)
+            | Judgment::Basis(..)
+            | Judgment::Warn(..)
+            | Judgment::Source(..)
+            | Judgment::Overlap(..)
+            | Judgment::Origin(..)
+            | Judgment::Alternative(..)
+            | Judgment::Gut(..)
+            | Judgment::Mark(..)
+            | Judgment::Resolution(_)
+            | Judgment::Annulled(_)
+            | Judgment::Dismissed(..)
+            | Judgment::Conclusion(_)
+            | Judgment::Answers(..)
+            | Judgment::Former(..)
+            | Judgment::Submission(..) => Self::Other,
         }
     }
 }

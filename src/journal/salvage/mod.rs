@@ -12,7 +12,7 @@ use super::history::Kind;
 use super::record::{Act, Merge, Origin, Record, Redaction, Stamp, utc_date};
 use super::store::{Access, Locked};
 use super::transcript::{Signature, Transcript};
-use crate::case::{Change, Delta, HypId, ItemId, Mentions};
+use crate::case::{Change, Delta, Handling, HypId, ItemId, Mentions};
 use crate::{Error, Result, refuse};
 
 /// A record that is not in the new case.
@@ -229,7 +229,8 @@ impl Work<'_> {
 
     /// Refuses a change that names something whose number is in doubt.
     fn unshifted(&self, change: Change) -> Result<Change> {
-        if self.doubt.submissions && decides(&change) {
+        let decides = change.has_step(|step| matches!(step, Handling::Deciding));
+        if self.doubt.submissions && decides {
             refuse!("a lost record may have changed which submission it is about");
         }
         let mut case = self.salvage.transcript.history().case().clone();
@@ -259,13 +260,5 @@ impl Work<'_> {
         } else {
             change
         })
-    }
-}
-
-fn decides(change: &Change) -> bool {
-    match change {
-        Change::Decide(..) => true,
-        Change::Many(changes) | Change::Import(_, changes) => changes.iter().any(decides),
-        _ => false,
     }
 }

@@ -14,7 +14,7 @@ use super::cover::Covers;
 use super::quotations::Quotations;
 use super::{Material, Output, Withheld};
 use crate::case::marking::{Marking, marked_by, marks_in};
-use crate::case::{Case, Change, Edit, Frame, Item, ItemId, Name};
+use crate::case::{Case, Change, Edit, Frame, Item, ItemId, Name, never_an_override};
 use crate::exchange::naming::{self, Mentions, NameSet, Named, Names};
 use crate::inference::Model;
 
@@ -230,7 +230,12 @@ impl<'a> Screen<'a> {
                 names.withholds(Named::Cluster, cluster) || names.withholds(Named::Source, source)
             }
             Change::Assumption(name, _) => names.withholds(Named::Assumption, name),
-            _ => false,
+            Change::HalfLife(_)
+            | Change::Grades(_)
+            | Change::Prior(..)
+            | Change::Basis(..)
+            | Change::Window(..)
+            | never_an_override!() => false,
         }
     }
 
@@ -428,22 +433,36 @@ fn retracted(item: &Item, is_weighed: bool) -> Item {
 /// Takes out of an alternative what it says in words about these items.
 fn drop_words(overrides: &mut [Change], items: &HashSet<ItemId>) {
     for change in overrides {
-        if let Change::Revise(id, edits) = change
-            && items.contains(id)
-        {
-            edits.retain(|it| {
-                !matches!(
-                    it,
-                    Edit::Text(_)
-                        | Edit::Rationale(_)
-                        | Edit::Notes(_)
-                        | Edit::Wording(_)
-                        | Edit::Links(_)
-                        | Edit::Files(_)
-                )
-            });
+        match change {
+            Change::Many(changes) => drop_words(changes, items),
+            Change::Revise(id, edits) if items.contains(id) => edits.retain(|it| !has_words(it)),
+            Change::Revise(..)
+            | Change::Retract(_)
+            | Change::Restore(_)
+            | Change::HalfLife(_)
+            | Change::Grades(_)
+            | Change::Prior(..)
+            | Change::Basis(..)
+            | Change::Window(..)
+            | Change::Source(..)
+            | Change::Cluster(..)
+            | Change::Origin(..)
+            | Change::Assumption(..)
+            | never_an_override!() => {}
         }
     }
+}
+
+fn has_words(edit: &Edit) -> bool {
+    matches!(
+        edit,
+        Edit::Text(_)
+            | Edit::Rationale(_)
+            | Edit::Notes(_)
+            | Edit::Wording(_)
+            | Edit::Links(_)
+            | Edit::Files(_)
+    )
 }
 
 fn forget_missing_premises(case: &mut Case) {

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::Screen;
 use crate::case::{
     Basis, Change, Conclusion, Edit, Frame, HypId, Item, ItemId, Name, Panel, Prob, Reading,
-    Return, SharedList, SharedMap, Source, Submission, Wording, marking,
+    Return, SharedList, SharedMap, Source, Submission, Wording, marking, never_an_override,
 };
 use crate::exchange::naming::{Named, Names};
 
@@ -347,7 +347,14 @@ impl Screen<'_> {
             Change::Assumption(name, holds) => {
                 Change::Assumption(self.names.of(Named::Assumption, name), holds.clone())
             }
-            wordless => wordless.clone(),
+            Change::Retract(_)
+            | Change::Restore(_)
+            | Change::HalfLife(_)
+            | Change::Grades(_)
+            | Change::Prior(..)
+            | Change::Basis(_, None)
+            | Change::Window(..)
+            | never_an_override!() => change.clone(),
         }
     }
 
