@@ -28,6 +28,7 @@ mod file_kinds;
 mod forecasts;
 mod framing;
 mod fuzz;
+mod growth;
 mod importing_again;
 mod in_chromium;
 mod journal;
