@@ -126,7 +126,7 @@ pub trait View: Any {
         false
     }
 
-    /// Whether messages must keep the case's own estimate off the screen.
+    /// Whether messages and forms must keep the case's own estimate off the screen.
     fn hides_estimate(&self) -> bool {
         false
     }

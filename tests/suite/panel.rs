@@ -284,7 +284,7 @@ fn the_instructors_answer_stays_hidden_until_asked_for() {
     driver.press(&format!("6i{}", folder.path("s.csv").display()));
     let mut screens = vec![driver.press("<Enter>")];
     assert_says(&screens[0], &["2 notes. Press w"]);
-    screens.extend(["k", "l", "l", "hhu", "U"].map(|keys| driver.press(keys)));
+    screens.extend(["k", "l", "l", "hhu", "U", "R", "<Esc>"].map(|keys| driver.press(keys)));
     folder.ok("panel rate n.case Bo E2 Attack=90% --otherwise 30%");
     driver.app.tick();
     screens.push(driver.screen());

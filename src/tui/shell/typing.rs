@@ -79,6 +79,7 @@ impl App {
     /// Reads the open form again, and shows the case as it would then be.
     pub(super) fn refresh_preview(&mut self) {
         let today = self.dates().for_preview();
+        let hides_estimate = self.views[self.view.0].hides_estimate();
         let mut form = self.dialogs.iter_mut().rev().find_map(|dialog| {
             if let Dialog::Form(form) = dialog {
                 Some(form)
@@ -113,6 +114,7 @@ impl App {
         open_case.preview = scene.clone().and_then(Result::ok);
         if let Some(form) = form {
             form.outlook = match scene {
+                Some(Ok(_)) if hides_estimate => Vec::new(),
                 Some(Ok(scene)) => outlook(open_case, &scene, item),
                 Some(Err(error)) => vec![capitalise(&error.to_string())],
                 None => Vec::new(),
