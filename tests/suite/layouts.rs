@@ -492,3 +492,39 @@ fn what_is_missing_is_named() {
     let folder = table("Evidence,A (dB),B (dB) / x,6,n/a");
     assert_says(&folder.ok("show t.csv"), &["counts as 1: row 2"]);
 }
+
+#[test]
+fn shortened_headings_find_their_hypotheses_unless_one_could_mean_two() {
+    let folder = Folder::new();
+    folder.ok(
+        "new n.case -q Why? -H 'Attack by a foreign state' -H 'Attack by a criminal gang' \
+        -H 'Equipment failure'",
+    );
+    let rows = "\nThe pump alarm,10%,20%,70%\n";
+    folder.write(
+        "vague.csv",
+        format!("What happened,Attack,Criminal gang,Equipment{rows}"),
+    );
+    assert_says(
+        &folder.refused("import n.case vague.csv"),
+        &["no column is named after"],
+    );
+
+    folder.write(
+        "short.csv",
+        format!("What happened,Foreign state,Criminal gang,Equipment{rows}"),
+    );
+    folder.ok("import n.case short.csv");
+    assert_near(folder.first("n.case"), 0.1);
+}
+
+#[test]
+fn a_heading_is_never_taken_for_its_own_denial() {
+    let folder = Folder::new();
+    folder.ok("new n.case -q Why? -H 'No attack' -H 'Mere coercion'");
+    folder.write("a.csv", "Evidence,Attack,Coercion\nPontoons,80%,20%\n");
+    assert_says(
+        &folder.refused("import n.case a.csv"),
+        &["no column is named after"],
+    );
+}

@@ -3,7 +3,7 @@
 
 use super::ach;
 use super::ratios::Unit;
-use crate::case::{Prob, Scale, denied};
+use crate::case::{HypId, Hypotheses, Prob, Scale, denied};
 use crate::exchange::sheet::columns::{Column, Columns, Survey};
 use crate::exchange::sheet::headings::{self, Heading};
 use crate::exchange::sheet::told;
@@ -46,7 +46,10 @@ fn mostly(column: &Column, is_so: impl Fn(&str) -> bool) -> bool {
 }
 
 fn adopt(column: &mut Column) {
-    let name = column.title.to_owned();
+    adopt_as(column, column.title.to_owned());
+}
+
+fn adopt_as(column: &mut Column, name: String) {
     column.heading = if mostly(column, |cell| cell.to_lowercase().ends_with("db")) {
         Heading::Ratio(name, Unit::Decibels)
     } else {
@@ -70,12 +73,60 @@ pub fn find(survey: &Survey, columns: &mut Columns) {
                 adopt(column);
             }
         }
+        if columns.has_bare_names {
+            adopt_shortened(survey, target, columns);
+        }
     } else if columns.has_bare_names {
         if !adopt_rated(columns) {
             adopt_numeric(survey, columns);
         }
     } else if !columns.all.iter().any(is_of_tests) {
         question_strays(survey, columns);
+    }
+}
+
+/// Whether a heading is a run of a name's words, and leaves out no denial.
+fn shortens(heading: &str, name: &str) -> bool {
+    const DENIALS: [&str; 6] = ["no", "not", "non", "never", "without", "nobody"];
+    let short: Vec<_> = words(heading).collect();
+    let long: Vec<_> = words(name).collect();
+    let drops_a_denial = long
+        .iter()
+        .any(|word| DENIALS.contains(&&**word) && !short.contains(word));
+    !short.is_empty() && !drops_a_denial && long.windows(short.len()).any(|run| run == short)
+}
+
+/// People shorten a long name to head a column. Such headings are taken only if each can mean just
+/// one hypothesis, and between them they leave none without a column.
+fn adopt_shortened(survey: &Survey, target: &Hypotheses, columns: &mut Columns) {
+    let mut wanting: Vec<HypId> = target.leaves().collect();
+    let mut strays = Vec::new();
+    for column in &mut columns.all {
+        match &column.heading {
+            Heading::Likelihood(name) | Heading::Ratio(name, _) => {
+                wanting.retain(|&id| target.find(name) != Ok(id));
+            }
+            Heading::Unknown if column.holds_values(survey.scale) && !column.counts_rows() => {
+                strays.push(column);
+            }
+            _ => {}
+        }
+    }
+    let mut pairs = Vec::new();
+    for column in strays {
+        let is_meant = |&id: &HypId| shortens(column.title, &target[id].name);
+        let meant: Vec<HypId> = target.in_play().filter(is_meant).collect();
+        let [id] = meant[..] else { return };
+        let Some(place) = wanting.iter().position(|&other| other == id) else {
+            return;
+        };
+        wanting.remove(place);
+        pairs.push((column, id));
+    }
+    if wanting.is_empty() {
+        for (column, id) in pairs {
+            adopt_as(column, target[id].name.to_string());
+        }
     }
 }
 
