@@ -77,7 +77,7 @@ fn sources_clusters_and_assumptions_complete_as_they_are_typed() {
     assert_eq!(Field::RestsOn.get(&item), "Calm; Radar");
 
     start_item(&mut driver, "From someone else");
-    driver.press("<Tab><Tab>Hero<Enter>");
+    driver.press("<Tab><Tab>Hero<Up><Enter>");
     assert_eq!(Field::Source.get(&saved_item(&folder, "E3")), "Hero");
 }
 
@@ -315,4 +315,28 @@ fn what_is_copied_keeps_its_marking() {
     let head = journal.history().last().hash.unwrap();
     assert_eq!(copy("yt"), head.to_string());
     assert_says(&copy(" yh"), &["WHAT IF", "10.0%"]);
+}
+
+#[test]
+fn enter_takes_the_rest_of_a_name_that_is_on_the_screen_and_stays() {
+    let folder = Folder::with_items();
+    let mut driver = open(&folder);
+    start_item(&mut driver, "Pontoons");
+    find_field(&mut driver, "source");
+    assert_says(&driver.press("Her<Enter>"), &["New evidence", "Heron"]);
+    driver.press("<Enter>");
+    assert_eq!(saved_item(&folder, "E3").source.as_deref(), Some("Heron"));
+}
+
+#[test]
+fn a_recent_day_needs_no_year_and_a_wrong_date_is_mended_where_it_stands() {
+    let folder = Folder::with_case();
+    let mut driver = open(&folder);
+    for (typed, mended) in [("3 Dec", ""), ("3 June", " 2025<Enter>")] {
+        start_item(&mut driver, typed);
+        find_field(&mut driver, "date");
+        driver.press(&format!("{typed}<Tab><Enter>{mended}"));
+    }
+    assert_eq!(saved_item(&folder, "E1").date.long(), "3 Dec 2025");
+    assert_eq!(saved_item(&folder, "E2").date.long(), "3 Jun 2025");
 }

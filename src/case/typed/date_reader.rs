@@ -62,6 +62,21 @@ impl DateReader {
     pub fn event(self, text: &str) -> Result<When> {
         // It is already tomorrow for a colleague further east.
         self.read(text, Century::ending(self.present.saturating_add(1.day())))
+            .or_else(|error| self.recent_day(text).map(When::from).ok_or(error))
+    }
+
+    /// A day and a month with no year, such as "3 Jan", if there was one in the last six months.
+    fn recent_day(self, text: &str) -> Option<Date> {
+        if self.place != Place::Alone || !text.contains(char::is_alphabetic) {
+            return None;
+        }
+        let recently = self.today.saturating_sub(6.months())..=self.today;
+        let in_year =
+            |year: i16| match TypedDate::recognise(&format!("{text} {year}"), self.ahead()) {
+                Some(TypedDate::Plain(day)) if recently.contains(&day) => Some(day),
+                _ => None,
+            };
+        in_year(self.today.year()).or_else(|| in_year(self.today.year() - 1))
     }
 
     /// When something stopped, or is going to.

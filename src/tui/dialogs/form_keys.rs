@@ -132,6 +132,11 @@ impl Form {
 
     /// Moves on, or gives what is to be submitted.
     pub fn enter(&mut self) -> Option<Submit> {
+        // The rest of a name is on the screen, so it must be neither dropped nor saved unseen.
+        if self.tab_completes() && !self.fields[self.focus].is_path {
+            self.complete();
+            return None;
+        }
         match (
             &self.notes[self.focus],
             self.next_required(),
@@ -141,6 +146,8 @@ impl Form {
             (_, Some(next), _) => self.focus_on(next),
             (_, None, Some(wrong)) => {
                 self.focus_on(wrong);
+                // What is wrong is more often mended than typed afresh.
+                self.overtypes = false;
                 self.insists = true;
             }
             (_, None, None) => {
