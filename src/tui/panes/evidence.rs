@@ -100,7 +100,14 @@ impl Plan {
                 columns.push(Column::right(title, width));
             }
         }
-        columns.push(Column::left("Points to", self.name_width + 4));
+        // Among several, an item may fit some other hypothesis better than the one that is named.
+        let is_a_pair = model.tops().len() == 2;
+        let heading = if is_a_pair {
+            "Points to"
+        } else {
+            "Of the top 2"
+        };
+        columns.push(Column::left(heading, self.name_width + 4));
         columns.push(Column::right(named(followed), self.running_width));
         if self.has_change {
             columns.push(Column::right("Change", CHANGE_WIDTH));
