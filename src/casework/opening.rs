@@ -102,7 +102,8 @@ impl Openable {
             Some(address) => Ok(Self(address.to_string().into())),
             None => refuse!(
                 "{} is not an ordinary web address, so it is not opened",
-                quote(link)
+                quote(link);
+                "one starts with https://"
             ),
         }
     }

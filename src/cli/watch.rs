@@ -223,6 +223,9 @@ impl<'a> Watched<'a> {
     fn print_in_full(&self, out: &mut Output) {
         let model = self.model;
         out.line(format_args!("As of {}", long_date(model.as_of())));
+        if !self.attention.is_needed() {
+            out.line(desk::tally(0, 1) + ".");
+        }
         let mut deadlines = words::deadlines(model);
         deadlines.extend(ask_to_resolve(model));
         out.section("Deadlines", deadlines.into_iter().map(|it| it + "."));
