@@ -9,14 +9,23 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Attachment, Change, Conclusion, Decision, Edit, Frame, Item, ItemId, Judgment, Link, Reading,
-    Return, Submission,
+    Attachment, Change, Conclusion, Decision, Edit, Field, Frame, Item, ItemId, ItemWordsMut,
+    Judgment, Link, Return, Submission,
 };
 use crate::text::quote;
 use crate::{Error, Result};
 
 /// What stands in place of words that were removed.
 pub const REDACTED: &str = "[redacted]";
+
+/// What a redaction leaves of a field's prose. `row_id` is the note by which an import knows the row.
+pub fn left_by_redaction(field: Field, row_id: &str) -> &str {
+    match field {
+        Field::Text => REDACTED,
+        Field::Notes => row_id,
+        _ => "",
+    }
+}
 
 /// What a redaction removes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -275,33 +284,33 @@ impl Eraser {
     fn item(&mut self, item: &mut Item) {
         // A marking that was typed among the words still covers what is left.
         item.classification = item.effective_marking();
-        self.replace(&mut item.text, REDACTED);
-        self.replace(&mut item.rationale, "");
-        self.replace(&mut item.wording, "");
         let row_id = item.row_id().filter(|_| self.is_in_import);
         let row_id = row_id.unwrap_or_default().to_owned();
-        self.replace(&mut item.notes, &row_id);
-        self.readings(&mut item.readings);
-        self.links(&mut item.links);
-        self.files(&mut item.files);
-    }
-
-    fn edit(&mut self, edit: &mut Edit) {
-        match edit {
-            Edit::Text(text) => self.replace(text, REDACTED),
-            Edit::Rationale(text) | Edit::Notes(text) | Edit::Wording(text) => {
-                self.replace(text, "")
-            }
-            Edit::Readings(readings) => self.readings(readings),
-            Edit::Links(links) => self.links(links),
-            Edit::Files(files) => self.files(files),
-            _ => {}
+        for (field, words) in item.words_mut() {
+            self.words(words, left_by_redaction(field, &row_id));
         }
     }
 
-    fn readings(&mut self, readings: &mut [Reading]) {
-        for reading in readings {
-            self.replace(&mut reading.sensor, "");
+    fn edit(&mut self, edit: &mut Edit) {
+        let left = edit.field().map_or("", |it| left_by_redaction(it, ""));
+        if let Some(words) = edit.words_mut() {
+            self.words(words, left);
+        }
+    }
+
+    /// `left` takes the place of prose.
+    fn words(&mut self, words: ItemWordsMut, left: &str) {
+        match words {
+            ItemWordsMut::Prose(text) => self.replace(text, left),
+            ItemWordsMut::Sensors(readings) => {
+                for reading in readings {
+                    self.replace(&mut reading.sensor, "");
+                }
+            }
+            ItemWordsMut::Links(links) => self.links(links),
+            ItemWordsMut::Files(files) => self.files(files),
+            // Items that share a name are weighed together, so the estimate depends on it.
+            ItemWordsMut::Names(..) => {}
         }
     }
 

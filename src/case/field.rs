@@ -11,168 +11,130 @@ use super::{
 use crate::text::quote;
 use crate::{Error, Result, refuse};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Field {
-    Text,
-    Date,
-    Source,
-    Grade,
-    Classification,
-    Rationale,
-    Notes,
-    Links,
-    Files,
-    Outcome,
-    Detection,
-    Credibility,
-    Readings,
-    Cluster,
-    Given,
-    RestsOn,
-    HalfLife,
-    Until,
-    ReviewBy,
-    Deadline,
-    Provisional,
-    Wording,
+/// What a field holds, which settles how it is asked for, shown and read from a sheet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    /// What was observed.
+    Report,
+    /// The analyst's own words about the item, at any length.
+    Remark,
+    /// A few words that are set into a lesson's sentences.
+    Phrase,
+    /// The names of things that items share, such as sources.
+    Name,
+    /// Where the item can be looked up.
+    Reference,
+    /// Readings, each of which may name its sensor.
+    Sensors,
+    Marking,
+    /// A number, a date, an id or a choice.
+    Value,
+}
+
+/// Declares [`Field`] from one table, so that none can be missing from [`Field::ALL`].
+macro_rules! fields {
+    ($($variant:ident: $content:ident, $label:literal, $flag:literal, $help:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Field {
+            $($variant,)*
+        }
+
+        impl Field {
+            /// In the order of the form, and of an export's columns.
+            pub const ALL: [Self; [$($label),*].len()] = [$(Self::$variant),*];
+
+            pub fn content(self) -> Content {
+                match self {
+                    $(Self::$variant => Content::$content,)*
+                }
+            }
+
+            pub fn label(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $label,)*
+                }
+            }
+
+            pub fn flag(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $flag,)*
+                }
+            }
+
+            pub fn help(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $help,)*
+                }
+            }
+        }
+    };
+}
+
+fields! {
+    Text: Report, "Evidence", "text",
+        "What was observed";
+    Date: Value, "Date", "date",
+        "When it happened, such as 2026-03-14, yesterday, Sept 2002 or unknown";
+    Source: Name, "Source", "source",
+        "Who or what reported it";
+    Grade: Value, "Grade", "grade",
+        "How reliable its source is (A to F), how credible it is (1 to 6), or both";
+    Classification: Marking, "Classification", "classification",
+        "The item's classification marking";
+    Rationale: Remark, "Rationale", "rationale",
+        "Why these numbers";
+    Notes: Remark, "Notes", "notes",
+        "Anything else worth keeping";
+    Links: Reference, "Links", "link",
+        "Web addresses or other references, separated by semicolons";
+    Files: Reference, "Attached files", "attach",
+        "Files to keep on record, by their paths, separated by semicolons";
+    Outcome: Value, "Outcome", "outcome",
+        "seen, absent (looked for and not found) or pending (being watched)";
+    Detection: Value, "Detection", "detection",
+        "For what was not seen: had it happened, would you have seen it?";
+    Credibility: Value, "Credibility", "credibility",
+        "The chance that this report is right, in place of the grade's digit";
+    Readings: Sensors, "Readings", "readings",
+        "Imperfect looks at the event: \"Radar yes, hit 90%, false alarm 20%; …\"";
+    Cluster: Name, "Cluster", "cluster",
+        "A name shared by reports that retell one another";
+    Given: Value, "Given", "given",
+        "Earlier items that its likelihoods take as known, such as E1 E3";
+    RestsOn: Name, "Rests on", "rests-on",
+        "The assumptions without which it means nothing, separated by semicolons";
+    HalfLife: Value, "Half-life", "half-life",
+        "Days until it counts half as much; 0 for a lasting fact";
+    Until: Value, "Until", "until",
+        "The date on which a lasting fact stopped being so";
+    ReviewBy: Value, "Review by", "review-by",
+        "The date on which to look at it again";
+    Deadline: Value, "Deadline", "deadline",
+        "When a pending indicator should have shown itself";
+    Provisional: Value, "Provisional", "provisional",
+        "yes keeps it on the review list";
+    Wording: Phrase, "Lesson wording", "wording",
+        "Ends \"95 of them …\" in a lesson, like: test positive / test negative";
 }
 
 impl Field {
-    pub const ALL: [Self; 22] = [
-        Self::Text,
-        Self::Date,
-        Self::Source,
-        Self::Grade,
-        Self::Classification,
-        Self::Rationale,
-        Self::Notes,
-        Self::Links,
-        Self::Files,
-        Self::Outcome,
-        Self::Detection,
-        Self::Credibility,
-        Self::Readings,
-        Self::Cluster,
-        Self::Given,
-        Self::RestsOn,
-        Self::HalfLife,
-        Self::Until,
-        Self::ReviewBy,
-        Self::Deadline,
-        Self::Provisional,
-        Self::Wording,
-    ];
-
-    /// Its label, its flag and what it is for.
-    fn about(self) -> [&'static str; 3] {
-        match self {
-            Self::Text => ["Evidence", "text", "What was observed"],
-            Self::Date => [
-                "Date",
-                "date",
-                "When it happened, such as 2026-03-14, yesterday, Sept 2002 or unknown",
-            ],
-            Self::Source => ["Source", "source", "Who or what reported it"],
-            Self::Grade => [
-                "Grade",
-                "grade",
-                "How reliable its source is (A to F), how credible it is (1 to 6), or both",
-            ],
-            Self::Classification => [
-                "Classification",
-                "classification",
-                "The item's classification marking",
-            ],
-            Self::Rationale => ["Rationale", "rationale", "Why these numbers"],
-            Self::Notes => ["Notes", "notes", "Anything else worth keeping"],
-            Self::Links => [
-                "Links",
-                "link",
-                "Web addresses or other references, separated by semicolons",
-            ],
-            Self::Files => [
-                "Attached files",
-                "attach",
-                "Files to keep on record, by their paths, separated by semicolons",
-            ],
-            Self::Outcome => [
-                "Outcome",
-                "outcome",
-                "seen, absent (looked for and not found) or pending (being watched)",
-            ],
-            Self::Credibility => [
-                "Credibility",
-                "credibility",
-                "The chance that this report is right, in place of the grade's digit",
-            ],
-            Self::Detection => [
-                "Detection",
-                "detection",
-                "For what was not seen: had it happened, would you have seen it?",
-            ],
-            Self::Given => [
-                "Given",
-                "given",
-                "Earlier items that its likelihoods take as known, such as E1 E3",
-            ],
-            Self::RestsOn => [
-                "Rests on",
-                "rests-on",
-                "The assumptions without which it means nothing, separated by semicolons",
-            ],
-            Self::Until => [
-                "Until",
-                "until",
-                "The date on which a lasting fact stopped being so",
-            ],
-            Self::Readings => [
-                "Readings",
-                "readings",
-                "Imperfect looks at the event: \"Radar yes, hit 90%, false alarm 20%; …\"",
-            ],
-            Self::Cluster => [
-                "Cluster",
-                "cluster",
-                "A name shared by reports that retell one another",
-            ],
-            Self::HalfLife => [
-                "Half-life",
-                "half-life",
-                "Days until it counts half as much; 0 for a lasting fact",
-            ],
-            Self::ReviewBy => [
-                "Review by",
-                "review-by",
-                "The date on which to look at it again",
-            ],
-            Self::Deadline => [
-                "Deadline",
-                "deadline",
-                "When a pending indicator should have shown itself",
-            ],
-            Self::Provisional => [
-                "Provisional",
-                "provisional",
-                "yes keeps it on the review list",
-            ],
-            Self::Wording => [
-                "Lesson wording",
-                "wording",
-                "Ends \"95 of them …\" in a lesson, like: test positive / test negative",
-            ],
-        }
+    /// Those that hold the analyst's own words about an item.
+    pub fn remarks() -> impl Iterator<Item = Self> {
+        let all = Self::ALL.into_iter();
+        all.filter(|field| field.content() == Content::Remark)
     }
 
-    pub fn label(self) -> &'static str {
-        self.about()[0]
+    /// Whether it is free text, in which anything may have been written.
+    pub fn is_prose(self) -> bool {
+        matches!(
+            self.content(),
+            Content::Report | Content::Remark | Content::Phrase
+        )
     }
 
-    pub fn flag(self) -> &'static str {
-        self.about()[1]
-    }
-
-    pub fn help(self) -> &'static str {
-        self.about()[2]
+    /// Whether it holds words of any kind, which may be secret. [`Item::words`] gives them.
+    pub fn has_words(self) -> bool {
+        !matches!(self.content(), Content::Marking | Content::Value)
     }
 
     /// The field as text that [`Self::set`] reads back. It is empty when the field is not set.
@@ -404,7 +366,7 @@ mod tests {
 
     #[test]
     fn every_field_reads_back_what_it_writes() {
-        let typed = [
+        let typed: [&str; Field::ALL.len()] = [
             "Convoy",
             "14 Mar 2026",
             "Heron",

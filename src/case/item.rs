@@ -209,6 +209,17 @@ macro_rules! edits {
         }
 
         impl Edit {
+            /// The field that it sets, unless it sets the item's numbers.
+            pub fn field(&self) -> Option<Field> {
+                match self {
+                    Self::Likelihood(..)
+                    | Self::Otherwise(_)
+                    | Self::Ratio(..)
+                    | Self::Assessment(_) => None,
+                    $(Self::$variant(_) => Some(Field::$variant),)*
+                }
+            }
+
             /// What it is about, as an edit of the item `id`.
             pub fn key(&self, id: ItemId) -> Key {
                 match self {
@@ -251,9 +262,11 @@ macro_rules! edits {
 
             /// The edits that turn this into `new`, apart from retraction.
             pub fn edits_to(&self, new: &Self) -> Vec<Edit> {
-                let mut edits = self.assessment.edits_to(&new.assessment);
-                $(if self.$field != new.$field {
-                    edits.push(Edit::$variant(new.$field.clone()));
+                // Naming every field makes one that is missing from the table an error.
+                let Self { $($field,)* assessment, retracted: _, stamps: _ } = new;
+                let mut edits = self.assessment.edits_to(assessment);
+                $(if self.$field != *$field {
+                    edits.push(Edit::$variant($field.clone()));
                 })*
                 edits
             }
@@ -317,6 +330,41 @@ impl Item {
         }
     }
 
+    /// What was observed, without what one case made of it. This is what goes to another case.
+    #[must_use]
+    pub fn observation(&self) -> Self {
+        Self {
+            text: self.text.trim().to_owned(),
+            date: self.date.clone(),
+            source: self.source.clone(),
+            classification: self.classification.clone(),
+            links: self.links.clone(),
+            files: self.files.clone(),
+
+            // Without these, it would say that something else was observed, or more surely.
+            outcome: self.outcome,
+            detection: self.detection.clone(),
+            readings: self.readings.clone(),
+            grade: self.grade,
+            credibility: self.credibility.clone(),
+            half_life: self.half_life.filter(|_| self.is_lasting()),
+            until: self.until.clone(),
+
+            assessment: Assessment::default(),
+            cluster: None,
+            given: Box::default(),
+            rests_on: Box::default(),
+            review_by: None,
+            deadline: None,
+            rationale: String::new(),
+            notes: String::new(),
+            wording: String::new(),
+            provisional: false,
+            retracted: false,
+            stamps: Stamps::default(),
+        }
+    }
+
     /// Its links, and then the paths of its files.
     pub fn provenance(&self) -> impl Iterator<Item = &str> {
         let links = self.links.iter().map(|link| &**link);
@@ -373,13 +421,8 @@ impl Item {
         if self.text.trim().is_empty() {
             refuse!("the evidence has no text"; "say what was observed");
         }
-        for text in [
-            &self.text,
-            &self.classification,
-            &self.rationale,
-            &self.notes,
-            &self.wording,
-        ] {
+        limits::TEXT.check_text(&self.classification)?;
+        for text in self.prose() {
             limits::TEXT.check_text(text)?;
         }
         limits::READINGS.check(self.readings.len())?;

@@ -8,8 +8,8 @@ use foldhash::HashSet;
 use super::attachments::CaseFolder;
 use super::disclosure::Covers;
 use super::grading::judged_source;
-use crate::case::{Case, Change, Grade, Item, ItemId, Name, REDACTED, Source, marking};
-use crate::exchange::naming::{self, Mentions, Named};
+use crate::case::{Case, Change, Grade, Item, ItemId, Name, Named, REDACTED, Source, marking};
+use crate::exchange::naming::{self, Mentions};
 use crate::inference::Model;
 use crate::journal::{self, History, Journal, Stamp};
 use crate::{Result, files, refuse};
@@ -118,18 +118,7 @@ impl Parcel {
         }
         let item = Item {
             classification,
-            source: original.source.clone(),
-            links: original.links.clone(),
-            files: original.files.clone(),
-            // Without these, it would say that something else was observed, or more surely.
-            outcome: original.outcome,
-            detection: original.detection.clone(),
-            readings: original.readings.clone(),
-            grade: original.grade,
-            credibility: original.credibility.clone(),
-            half_life: original.half_life.filter(|_| original.is_lasting()),
-            until: original.until.clone(),
-            ..Item::new(&original.text, original.date.clone())
+            ..original.observation()
         };
 
         let mut sources = Vec::new();
@@ -141,7 +130,7 @@ impl Parcel {
         }
         for (name, source) in aliased(case).filter(|it| item.source.as_ref() != Some(it.0)) {
             let sensors = item.readings.iter().map(|it| it.sensor.as_str());
-            let mut words = item.provenance().chain(sensors).chain([item.text.as_str()]);
+            let mut words = item.provenance().chain(sensors).chain(item.prose());
             if words.any(|text| names(text, name)) {
                 let mut only_alias = Source::UNJUDGED;
                 only_alias.alias.clone_from(&source.alias);

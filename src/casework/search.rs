@@ -1,7 +1,7 @@
 //! Finding words in a case. The filter within a case and the search across cases agree, since both
 //! ask a [`Query`].
 
-use crate::case::{Case, HypId, Item, ItemId};
+use crate::case::{Case, Content, HypId, Item, ItemId, ItemWords};
 
 /// Words that must all be there, in any order and in either case.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -41,8 +41,7 @@ impl Query {
     /// By its words, or by an id such as "E3".
     pub fn matches(&self, id: ItemId, item: &Item) -> bool {
         let is_there = |word: &String| {
-            words_of(item).any(|text| contains(text, word))
-                || (word.starts_with('e') && word.parse() == Ok(id))
+            is_in_item(item, word) || (word.starts_with('e') && word.parse() == Ok(id))
         };
         self.words.iter().all(is_there)
     }
@@ -81,17 +80,16 @@ impl Query {
     }
 }
 
-fn words_of(item: &Item) -> impl Iterator<Item = &str> {
-    let texts = [
-        &item.text,
-        &item.notes,
-        &item.rationale,
-        &item.classification,
-    ];
-    let names = item.source.iter().chain(&item.cluster);
-    let names = names.chain(&item.rests_on).map(|name| &**name);
-    let texts = texts.into_iter().map(String::as_str);
-    texts.chain(names).chain(item.provenance())
+fn is_in_item(item: &Item, word: &str) -> bool {
+    let is_in = |text: &str| contains(text, word);
+    is_in(&item.classification)
+        || item.words().any(|(field, words)| match words {
+            ItemWords::Prose(text) => field.content() != Content::Phrase && is_in(text),
+            ItemWords::Names(_, names) => names.iter().any(|name| is_in(name)),
+            ItemWords::Links(links) => links.iter().any(|link| is_in(link)),
+            ItemWords::Files(files) => files.iter().any(|file| is_in(&file.path)),
+            ItemWords::Sensors(_) => false,
+        })
 }
 
 /// `word` is in lower case, and is not empty.

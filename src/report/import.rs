@@ -1,6 +1,6 @@
 //! What an import does, and what it leaves for the user to settle.
 
-use crate::case::{Case, Item};
+use crate::case::{Case, Field, Item};
 use crate::casework::import::{Difference, Dispute, Lookalike, Plan, Verdict};
 use crate::text::{clip, count, list, one_line, quote};
 
@@ -104,7 +104,9 @@ fn side_by_side(difference: &Difference) -> [String; 2] {
     } else {
         0
     };
-    let is_prose = ["text", "notes", "rationale"].contains(&difference.what.as_str());
+    let what = difference.what.as_str();
+    let is_prose =
+        what == "text" || Field::remarks().any(|it| it.label().eq_ignore_ascii_case(what));
     texts.map(|text| {
         if text.is_empty() {
             return "none".to_owned();

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use deciban::internals::case::Weakness;
+use deciban::internals::case::{Field, Weakness};
 use serde_json::json;
 
 use crate::common::*;
@@ -76,10 +76,14 @@ fn run_all(folder: &Folder, commands: &[&str]) {
 /// Adds an item with a word that begins with `stem` in every field that takes words.
 fn plant(folder: &Folder, stem: &str, marking: &str) {
     folder.write(&format!("{stem}file.txt"), stem);
+    let mut remarks = String::new();
+    for flag in Field::remarks().map(Field::flag) {
+        remarks += &format!(" --{flag} {stem}{flag}");
+    }
     folder.ok(&format!(
         "add n.case '{stem}text' --likelihood Attack=90 --otherwise 20 --date 2026-03-20 \
          --source {stem}source --cluster {stem}cluster --rests-on {stem}assumption \
-         --rationale {stem}rationale --notes {stem}notes --reason {stem}reason \
+         {remarks} --reason {stem}reason \
          --wording {stem}phrase --link https://example.org/{stem}link --attach {stem}file.txt \
          --readings '{stem}sensor yes, hit 90%, false alarm 10%' --classification '{marking}'"
     ));
@@ -104,6 +108,12 @@ fn planted() -> Folder {
         "Date,Evidence,P(E|Attack),P(E|No attack),Classification\n\
          2026-03-21,zuluimported,60%,40%,TS\n",
     );
+    let blanks = Field::remarks().map(|field| format!(" --{} ''", field.flag()));
+    let sanitise = format!(
+        "revise n.case E7 --text 'Fuel is moving' --classification U --source Radar --cluster '' \
+         --rests-on '' --readings '' --wording '' --link '' --attach '' {}",
+        blanks.collect::<String>()
+    );
     run_all(
         &folder,
         &[
@@ -119,9 +129,7 @@ fn planted() -> Folder {
             "revise n.case E4 --classification TS",
             "retract n.case E6 --reason zuluretraction",
             "retract n.case E9",
-            "revise n.case E7 --text 'Fuel is moving' --classification U --source Radar \
-             --cluster '' --rests-on '' --rationale '' --notes '' --readings '' --wording '' \
-             --link '' --attach ''",
+            &sanitise,
             "source n.case zulusource --grade B --alias zulualias --reason zulugrading",
             "source n.case goneretractedsource --grade C",
             "source n.case Heron --grade B --alias 'a source with direct access'",

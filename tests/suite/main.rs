@@ -24,6 +24,7 @@ mod doubt_and_time;
 mod drafts;
 mod entering;
 mod every_change;
+mod every_remark;
 mod file_kinds;
 mod forecasts;
 mod framing;

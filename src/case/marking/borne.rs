@@ -2,7 +2,7 @@
 
 use super::portions::{leading_mark, marks_in};
 use super::{Marking, banner};
-use crate::case::{Attachment, Change, Edit, Frame, Item, Link, never_an_override};
+use crate::case::{Change, Edit, Frame, Item, ItemWords, Link, never_an_override};
 
 fn field_and_words<'a, const N: usize>(
     field: &'a str,
@@ -21,17 +21,24 @@ fn marks_on_link(link: &Link) -> Vec<&str> {
     marks
 }
 
-fn marks_on_file(file: &Attachment) -> Vec<&str> {
-    marks_in(file.name())
+#[inline]
+fn marks_among(words: ItemWords<'_>) -> Vec<&str> {
+    match words {
+        ItemWords::Prose(text) => marks_in(text),
+        ItemWords::Links(links) => links.iter().flat_map(marks_on_link).collect(),
+        ItemWords::Files(files) => files.iter().flat_map(|it| marks_in(it.name())).collect(),
+        ItemWords::Sensors(_) | ItemWords::Names(..) => Vec::new(),
+    }
 }
 
 impl Item {
     /// All that it bears. Together they cover the whole of it.
     pub fn markings(&self) -> impl Iterator<Item = &str> {
-        let texts = [&*self.text, &self.rationale, &self.notes, &self.wording];
-        field_and_words(&self.classification, texts)
-            .chain(self.links.iter().flat_map(marks_on_link))
-            .chain(self.files.iter().flat_map(marks_on_file))
+        let mut markings = Vec::new();
+        for (_, words) in self.words() {
+            markings.append(&mut marks_among(words));
+        }
+        field_and_words(&self.classification, []).chain(markings)
     }
 
     /// One marking that is as high as all of them.
@@ -131,11 +138,6 @@ pub fn marked_by(overrides: &[Change]) -> Vec<&str> {
 fn given_by(edit: &Edit) -> Vec<&str> {
     match edit {
         Edit::Classification(marking) if !marking.is_empty() => vec![marking],
-        Edit::Text(text) | Edit::Rationale(text) | Edit::Notes(text) | Edit::Wording(text) => {
-            marks_in(text)
-        }
-        Edit::Links(links) => links.iter().flat_map(marks_on_link).collect(),
-        Edit::Files(files) => files.iter().flat_map(marks_on_file).collect(),
-        _ => Vec::new(),
+        _ => edit.words().map(marks_among).unwrap_or_default(),
     }
 }

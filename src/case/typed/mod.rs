@@ -15,7 +15,7 @@ mod when;
 pub use date::{DateOrder, Days, MONTHS, TypedDate, day_number, long_date};
 pub use date_reader::{DateReader, read_as_of, read_date};
 pub use grade::{Grade, GradeValues};
-pub use name::Name;
+pub use name::{Name, Named};
 pub use number::{read_count, same_number, tidy};
 pub use period::Period;
 pub use prob::Prob;

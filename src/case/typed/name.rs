@@ -15,6 +15,17 @@ use crate::{Result, limits, refuse};
 #[derive(Clone, Debug)]
 pub struct Name(CompactString);
 
+/// What a name is the name of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Named {
+    Source,
+    Cluster,
+    Assumption,
+    Alternative,
+    Hypothesis,
+    Point,
+}
+
 impl Name {
     pub fn parse(text: &str) -> Result<Self> {
         limits::NAME.check_text(text)?;

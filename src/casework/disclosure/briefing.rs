@@ -9,8 +9,8 @@ use super::quotations::Quotations;
 use super::screen::{Screen, stand_in};
 use crate::Result;
 use crate::analysis::diff::{ChangedItem, Diff, Kind, Part, Via};
-use crate::case::{Case, Name};
-use crate::exchange::naming::{NameSet, Named, used_by};
+use crate::case::{Case, Name, Named};
+use crate::exchange::naming::{NameSet, used_by};
 use crate::inference::Model;
 use crate::journal::History;
 

@@ -28,20 +28,6 @@ pub struct Covers {
     seen: (usize, Option<Hash>),
 }
 
-pub(super) fn same_words(one: &Item, other: &Item) -> bool {
-    let sensors = one.readings.iter().map(|reading| &reading.sensor);
-    one.text == other.text
-        && one.rationale == other.rationale
-        && one.notes == other.notes
-        && one.wording == other.wording
-        && one.links == other.links
-        && one.files == other.files
-        && one.source == other.source
-        && one.cluster == other.cluster
-        && one.rests_on == other.rests_on
-        && sensors.eq(other.readings.iter().map(|reading| &reading.sensor))
-}
-
 fn note(markings: &mut Markings, marking: &str) {
     if !marking.is_empty() && !markings.contains(marking) {
         markings.insert(marking.to_owned());
@@ -159,7 +145,7 @@ impl Covers {
                 };
                 note_all(&mut self.ever, before.markings());
                 let after = change.after.as_ref();
-                if !after.is_some_and(|after| same_words(before, after)) {
+                if !after.is_some_and(|after| before.has_same_words(after)) {
                     note_for(&mut self.earlier, change.id, before);
                     note_all(&mut self.in_trail, before.markings());
                 }
@@ -184,7 +170,7 @@ impl Covers {
         version: &'a Item,
     ) -> impl Iterator<Item = &'a str> {
         let now = self.present.get(id);
-        let is_earlier = || !now.is_some_and(|now| same_words(now, version));
+        let is_earlier = || !now.is_some_and(|now| now.has_same_words(version));
         let earlier = self.earlier.get(&id).filter(|_| is_earlier());
         let other = now.filter(|now| !std::ptr::eq(*now, version));
         let borne = [Some(version), other].into_iter().flatten();

@@ -28,7 +28,7 @@ pub fn warnings(parts: &Mentions, case: &Case, trail: Option<&Trail>) -> Vec<Str
         search(&hypothesis.name, &|| "a hypothesis".to_owned());
     }
     for (id, item) in case.items() {
-        for text in [&item.text, &item.rationale, &item.notes, &item.wording] {
+        for text in item.prose() {
             search(text, &|| id.to_string());
         }
         for (_, name) in used_by(item) {

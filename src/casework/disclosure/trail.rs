@@ -6,7 +6,6 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use jiff::civil::Date;
 
-use super::cover::same_words;
 use super::screen::{Screen, add_markings};
 use super::{Briefing, Output};
 use crate::Result;
@@ -233,7 +232,7 @@ fn reword(entry: &mut Entry, screen: &mut Screen) {
                 old.classification != new.classification
                     && old.retracted == new.retracted
                     && old.outcome == new.outcome
-                    && same_words(old, new)
+                    && old.has_same_words(new)
             }
             _ => false,
         };

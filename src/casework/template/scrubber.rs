@@ -7,9 +7,9 @@ use indexmap::IndexSet;
 
 use super::dates;
 use crate::case::marking::marks_in;
-use crate::case::{Case, Frame, Item, ItemId, Name};
+use crate::case::{Case, Frame, Item, ItemId, Name, Named};
 use crate::casework::disclosure::Quotations;
-use crate::exchange::naming::{Mentions, NameSet, Named, Names, listed_in, used_by};
+use crate::exchange::naming::{Mentions, NameSet, Names, listed_in, used_by};
 use crate::journal::History;
 use crate::text::{list, quote};
 

@@ -555,25 +555,10 @@ fn row(given: &shape::Item, frame: &Frame, dates: DateReader) -> Result<Row> {
         retracted: given.retracted,
         ..Item::new(&given.text, dates.today)
     };
-    let fields = [
-        (Field::Date, &given.date),
-        (Field::Source, &given.source),
-        (Field::Grade, &given.grade),
-        (Field::Outcome, &given.outcome),
-        (Field::Cluster, &given.cluster),
-        (Field::HalfLife, &given.half_life_days),
-        (Field::Until, &given.until),
-        (Field::ReviewBy, &given.review_by),
-        (Field::Deadline, &given.deadline),
-        (Field::Classification, &given.classification),
-        (Field::Rationale, &given.rationale),
-        (Field::Notes, &given.notes),
-        (Field::Wording, &given.wording),
-    ];
-    for (field, value) in fields
-        .into_iter()
-        .filter(|(_, value)| **value != Value::Blank)
-    {
+    for field in Field::ALL {
+        let Some(value) = given.typed(field).filter(|it| **it != Value::Blank) else {
+            continue;
+        };
         field
             .set(&mut item, &value.text(), &frame.scale, dates)
             .map_err(|error| error.at(field.flag()))?;

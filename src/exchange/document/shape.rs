@@ -6,7 +6,7 @@ use compact_str::CompactString;
 use serde::de::{self, Deserializer, MapAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::case::{Basis, WordBand, Wording, is_default};
+use crate::case::{Basis, Field, WordBand, Wording, is_default};
 
 /// Declares a struct whose keys are all optional, apart from the first, and left out when empty.
 macro_rules! keys {
@@ -185,6 +185,65 @@ keys!(Item {
     provisional: bool,
     retracted: bool,
 });
+
+impl Item {
+    /// The key that holds a field as it would be typed. The others have shapes of their own, which
+    /// `read` and `write` know.
+    #[inline]
+    pub fn typed(&self, field: Field) -> Option<&Value> {
+        Some(match field {
+            Field::Date => &self.date,
+            Field::Source => &self.source,
+            Field::Grade => &self.grade,
+            Field::Classification => &self.classification,
+            Field::Rationale => &self.rationale,
+            Field::Notes => &self.notes,
+            Field::Outcome => &self.outcome,
+            Field::Cluster => &self.cluster,
+            Field::HalfLife => &self.half_life_days,
+            Field::Until => &self.until,
+            Field::ReviewBy => &self.review_by,
+            Field::Deadline => &self.deadline,
+            Field::Wording => &self.wording,
+            Field::Text
+            | Field::Links
+            | Field::Files
+            | Field::Detection
+            | Field::Credibility
+            | Field::Readings
+            | Field::Given
+            | Field::RestsOn
+            | Field::Provisional => return None,
+        })
+    }
+
+    pub fn typed_mut(&mut self, field: Field) -> Option<&mut Value> {
+        Some(match field {
+            Field::Date => &mut self.date,
+            Field::Source => &mut self.source,
+            Field::Grade => &mut self.grade,
+            Field::Classification => &mut self.classification,
+            Field::Rationale => &mut self.rationale,
+            Field::Notes => &mut self.notes,
+            Field::Outcome => &mut self.outcome,
+            Field::Cluster => &mut self.cluster,
+            Field::HalfLife => &mut self.half_life_days,
+            Field::Until => &mut self.until,
+            Field::ReviewBy => &mut self.review_by,
+            Field::Deadline => &mut self.deadline,
+            Field::Wording => &mut self.wording,
+            Field::Text
+            | Field::Links
+            | Field::Files
+            | Field::Detection
+            | Field::Credibility
+            | Field::Readings
+            | Field::Given
+            | Field::RestsOn
+            | Field::Provisional => return None,
+        })
+    }
+}
 
 /// A number, or text to be read as if typed.
 #[derive(Clone, Debug, Default, PartialEq)]

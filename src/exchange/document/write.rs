@@ -168,15 +168,12 @@ fn item(item: &Item, frame: &Frame, renumbered: &impl Fn(ItemId) -> String) -> s
         path: file.path.clone(),
         sha256: file.sha256.clone(),
     };
-    shape::Item {
+    let mut written = shape::Item {
         text: item.text.clone(),
-        date: field(Field::Date),
         date_counts_on: shown(Field::Date.counts_on(item)),
-        source: field(Field::Source),
         likelihoods: by_name(frame, |id| prob(item.assessment.named(id))),
         otherwise: prob(item.assessment.otherwise()),
         ratios: by_name(frame, |id| shown(item.assessment.ratio(id))),
-        outcome: field(Field::Outcome),
         detection: field(Field::Detection),
         given: item.given.iter().map(|&id| renumbered(id)).collect(),
         rests_on: item
@@ -184,24 +181,22 @@ fn item(item: &Item, frame: &Frame, renumbered: &impl Fn(ItemId) -> String) -> s
             .iter()
             .map(|name| (**name).to_owned())
             .collect(),
-        until: field(Field::Until),
         until_counts_on: shown(Field::Until.counts_on(item)),
         readings: item.readings.iter().map(reading).collect(),
-        grade: field(Field::Grade),
         credibility: field(Field::Credibility),
-        cluster: field(Field::Cluster),
-        half_life_days: days(item.half_life),
-        review_by: field(Field::ReviewBy),
-        deadline: field(Field::Deadline),
-        classification: field(Field::Classification),
-        rationale: field(Field::Rationale),
-        notes: field(Field::Notes),
         links: item.links.iter().map(ToString::to_string).collect(),
         files: item.files.iter().map(file).collect(),
-        wording: field(Field::Wording),
         provisional: item.provisional,
         retracted: item.retracted,
+        ..shape::Item::default()
+    };
+    for field in Field::ALL {
+        if let Some(value) = written.typed_mut(field) {
+            *value = text(field.get(item));
+        }
     }
+    written.half_life_days = days(item.half_life);
+    written
 }
 
 fn document(case: &Case) -> shape::Case {

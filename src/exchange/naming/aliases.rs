@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-use super::{NameSet, Named, Names, listed_in, used_by};
-use crate::case::{Case, Frame, Item, Name};
+use super::{NameSet, Names, listed_in, used_by};
+use crate::case::{Case, Frame, Item, Name, Named};
 use crate::journal::History;
 
 #[derive(Debug)]

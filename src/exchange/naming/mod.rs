@@ -13,30 +13,20 @@ use indexmap::{IndexMap, IndexSet};
 pub use self::aliases::Aliases;
 pub use self::mentions::{Mentions, words};
 pub use self::parts::distinctive;
-use crate::case::{Frame, Item, Name};
+use crate::case::{Frame, Item, ItemWords, Name, Named};
 
 pub const WITHHELD_SOURCE: &str = "Withheld source";
 /// What stands in place of a withheld item's words, where something else quotes them.
 pub const QUOTATION: &str = "[withheld]";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Named {
-    Source,
-    Cluster,
-    Assumption,
-    Alternative,
-    Hypothesis,
-    Point,
-}
-
 pub type NameSet = IndexSet<(Named, Name), RandomState>;
 
 pub fn used_by(item: &Item) -> impl Iterator<Item = (Named, Name)> {
-    let source = item.source.iter().map(|name| (Named::Source, name));
-    let cluster = item.cluster.iter().map(|name| (Named::Cluster, name));
-    let assumptions = item.rests_on.iter().map(|name| (Named::Assumption, name));
-    let names = source.chain(cluster).chain(assumptions);
-    names.map(|(kind, name)| (kind, name.clone()))
+    let lists = item.words().filter_map(|(_, words)| match words {
+        ItemWords::Names(kind, names) => Some((kind, names)),
+        _ => None,
+    });
+    lists.flat_map(|(kind, names)| names.iter().map(move |name| (kind, name.clone())))
 }
 
 pub fn listed_in(frame: &Frame) -> impl Iterator<Item = (Named, Name)> {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::case::{Case, Frame, Item, ItemId, Name, SharedMap};
-use crate::exchange::naming::{Aliases, Named, QUOTATION, WITHHELD_SOURCE};
+use crate::case::{Case, Frame, Item, ItemId, ItemWordsMut, Name, Named, SharedMap};
+use crate::exchange::naming::{Aliases, QUOTATION, WITHHELD_SOURCE};
 use crate::exchange::{Incoming, Label};
 use crate::journal::History;
 
@@ -48,23 +48,24 @@ fn add_to_unseen<T: Clone + PartialEq>(in_file: &mut Box<[T]>, unseen: &[T]) {
     }
 }
 
-fn texts(item: &Item) -> impl Iterator<Item = &String> {
-    let sensors = item.readings.iter().map(|reading| &reading.sensor);
-    [&item.text, &item.rationale, &item.notes, &item.wording]
-        .into_iter()
-        .chain(sensors)
+/// Its prose, and then its sensors' names.
+fn texts(item: &Item) -> impl Iterator<Item = &str> {
+    let sensors = item.readings.iter().map(|reading| &*reading.sensor);
+    item.prose().chain(sensors)
 }
 
+/// In the order of [`texts`].
 fn texts_mut(item: &mut Item) -> impl Iterator<Item = &mut String> {
-    let sensors = item.readings.iter_mut().map(|reading| &mut reading.sensor);
-    [
-        &mut item.text,
-        &mut item.rationale,
-        &mut item.notes,
-        &mut item.wording,
-    ]
-    .into_iter()
-    .chain(sensors)
+    let mut prose = Vec::new();
+    let mut sensors = Vec::new();
+    for (_, words) in item.words_mut() {
+        match words {
+            ItemWordsMut::Prose(text) => prose.push(text),
+            ItemWordsMut::Sensors(all) => sensors.extend(all.iter_mut().map(|it| &mut it.sensor)),
+            ItemWordsMut::Links(_) | ItemWordsMut::Files(_) | ItemWordsMut::Names(..) => {}
+        }
+    }
+    prose.into_iter().chain(sensors)
 }
 
 struct Reversal<'a> {
@@ -87,7 +88,7 @@ impl<'a> Reversal<'a> {
             };
             versions.entry(change.id).or_default().push(item);
             for text in texts(item) {
-                originals.entry(aliases.text(text)).or_insert(text.as_str());
+                originals.entry(aliases.text(text)).or_insert(text);
             }
         }
         Self {
@@ -153,11 +154,14 @@ impl<'a> Reversal<'a> {
                 None => self.name(Named::Source, source),
             }
         }
-        if let Some(cluster) = &mut row.cluster {
-            self.name(Named::Cluster, cluster);
-        }
-        for assumption in &mut row.rests_on {
-            self.name(Named::Assumption, assumption);
+        for (_, words) in row.words_mut() {
+            if let ItemWordsMut::Names(kind, names) = words
+                && kind != Named::Source
+            {
+                for name in names {
+                    self.name(kind, name);
+                }
+            }
         }
         for (place, text) in texts_mut(row).enumerate() {
             let had = versions.iter().filter_map(|it| texts(it).nth(place));
@@ -166,10 +170,9 @@ impl<'a> Reversal<'a> {
     }
 
     /// `had` holds what the item has had in this text's place.
-    fn text(&self, text: &str, had: &[&String]) -> String {
+    fn text(&self, text: &str, had: &[&str]) -> String {
         let own = had.iter().find(|own| self.aliases.text(own) == text);
-        let known = own.map(|own| own.as_str());
-        if let Some(original) = known.or(self.originals.get(text).copied()) {
+        if let Some(&original) = own.or(self.originals.get(text)) {
             return original.to_owned();
         }
         // It was edited. An alias is ordinary words too, so only those that we wrote are put back.
@@ -188,7 +191,7 @@ impl<'a> Reversal<'a> {
 
 /// A text from which something was withheld never replaces the whole one.
 fn restore_withheld(case: &Case, incoming: &mut Cow<Incoming>) {
-    let has_gap = |text: &String| text.contains(QUOTATION) || text.contains(WITHHELD_SOURCE);
+    let has_gap = |text: &str| text.contains(QUOTATION) || text.contains(WITHHELD_SOURCE);
     if !incoming.rows.iter().any(|it| texts(&it.item).any(has_gap)) {
         return;
     }
@@ -210,7 +213,7 @@ fn restore_withheld(case: &Case, incoming: &mut Cow<Incoming>) {
             let items = named.iter().chain(alike.into_iter().flatten());
             let mut wholes = items.filter_map(|item| texts(item).nth(place));
             if let Some(whole) = wholes.find(|whole| fills_gaps(whole, text)) {
-                text.clone_from(whole);
+                whole.clone_into(text);
             }
         }
     }

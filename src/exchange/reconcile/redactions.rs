@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::identity::{Identity, Kin, is_serial};
 use super::memory::{Memory, original_name};
 use super::values::Value;
-use crate::case::{Assessment, Item, ItemId, REDACTED};
+use crate::case::{Assessment, Item, ItemId, ItemWordsMut, REDACTED, Reading, left_by_redaction};
 use crate::exchange::{Label, Row};
 use crate::journal::{History, Kind};
 
@@ -42,38 +42,53 @@ pub fn remains_in(history: &History) -> BTreeMap<ItemId, Remains<'_>> {
 impl Remains<'_> {
     /// Takes out of a row the words that the item has not had since, and tells if there were any.
     pub fn strip(&self, row: &mut Item, label: Option<&Label>) -> bool {
-        let mut had_words = false;
-        let mut keep_out =
-            |words: &mut String, left: &str, is_had: &dyn Fn(&Item, &str) -> bool| {
-                let is_known = self.versions.iter().any(|it| is_had(it, words));
-                if !is_known && !words.is_empty() && words != left {
-                    had_words = true;
-                    left.clone_into(words);
-                }
-            };
-        let id = match label {
+        let row_id = match label {
             Some(Label::Theirs(note)) => note,
             _ => "",
         };
-        keep_out(&mut row.text, REDACTED, &|it, words| it.text == words);
-        keep_out(&mut row.rationale, "", &|it, words| it.rationale == words);
-        keep_out(&mut row.wording, "", &|it, words| it.wording == words);
-        keep_out(&mut row.notes, id, &|it, words| it.notes == words);
-        for reading in &mut row.readings {
-            keep_out(&mut reading.sensor, "", &|it, words| {
-                it.readings.iter().any(|it| it.sensor == words)
-            });
-        }
-        if !row.links.is_empty() && self.versions.iter().all(|it| it.links != row.links) {
-            had_words = true;
-            row.links = Box::default();
-        }
-        if !row.files.is_empty() && self.versions.iter().all(|it| it.files != row.files) {
-            had_words = true;
-            row.files = Box::default();
+        let mut had_words = false;
+        for (field, words) in row.words_mut() {
+            match words {
+                ItemWordsMut::Prose(text) => {
+                    if !self.has_had(|it| field.get(it) == *text) {
+                        had_words |= replace(text, left_by_redaction(field, row_id));
+                    }
+                }
+                ItemWordsMut::Sensors(readings) => {
+                    for Reading { sensor, .. } in readings {
+                        if !self.has_had(|it| it.readings.iter().any(|it| it.sensor == *sensor)) {
+                            had_words |= replace(sensor, "");
+                        }
+                    }
+                }
+                ItemWordsMut::Links(links) => {
+                    if !self.has_had(|it| it.links == *links) {
+                        had_words |= !std::mem::take(links).is_empty();
+                    }
+                }
+                ItemWordsMut::Files(files) => {
+                    if !self.has_had(|it| it.files == *files) {
+                        had_words |= !std::mem::take(files).is_empty();
+                    }
+                }
+                ItemWordsMut::Names(..) => {}
+            }
         }
         had_words
     }
+
+    fn has_had(&self, is_in: impl Fn(&Item) -> bool) -> bool {
+        self.versions.iter().any(|version| is_in(version))
+    }
+}
+
+/// Puts `left` in place of any other words, and tells if there were some.
+fn replace(words: &mut String, left: &str) -> bool {
+    let has_others = !words.is_empty() && words != left;
+    if has_others {
+        left.clone_into(words);
+    }
+    has_others
 }
 
 /// How well a row fits a redacted item. The better fit is the greater.

@@ -73,23 +73,7 @@ impl Value {
 
     /// Whether it is made of words, which may be secret.
     pub fn is_words(self) -> bool {
-        use Field::{
-            Cluster, Files, Links, Notes, Rationale, Readings, RestsOn, Source, Text, Wording,
-        };
-        matches!(
-            self,
-            Self::Field(
-                Text | Rationale
-                    | Notes
-                    | Source
-                    | Cluster
-                    | RestsOn
-                    | Readings
-                    | Wording
-                    | Links
-                    | Files
-            )
-        )
+        matches!(self, Self::Field(field) if field.has_words())
     }
 
     /// Whether two versions of an item agree on it, however each was typed.

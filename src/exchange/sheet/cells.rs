@@ -13,8 +13,8 @@ use super::layouts::{
 use super::told;
 use crate::case::entry::{Slot, optional, yes_or_no};
 use crate::case::{
-    Assessment, Bare, DateOrder, DateReader, Field, HypId, Item, Outcome, Prob, Ratio, Scale,
-    marking,
+    Assessment, Bare, Content, DateOrder, DateReader, Field, HypId, Item, Outcome, Prob, Ratio,
+    Scale, marking,
 };
 use crate::exchange::grid::{Row, column_letters};
 use crate::exchange::{self, Label};
@@ -342,16 +342,13 @@ impl<'a> Cells<'a> {
         let own_id = layout
             .id
             .and_then(|column| exported::own_id(row.cell(column)));
-        let is_literal = |field| match field {
-            Field::Notes | Field::Rationale | Field::Wording => true,
+        let is_literal = |field: Field| match field.content() {
+            Content::Remark | Content::Phrase => true,
             // An export leaves a blank empty, so there "NA" is somebody's name.
-            Field::Source
-            | Field::Cluster
-            | Field::RestsOn
-            | Field::Classification
-            | Field::Links
-            | Field::Files => own_id.is_some() && layout.is_export(),
-            _ => false,
+            Content::Name | Content::Marking | Content::Reference => {
+                own_id.is_some() && layout.is_export()
+            }
+            Content::Report | Content::Sensors | Content::Value => false,
         };
         let is_given = |column: usize, field| {
             !row.cell(column).is_empty() && (is_literal(field) || !is_blank(row.cell(column)))

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::plan::{Difference, Side};
 use crate::case::marking::Marking;
-use crate::case::{Case, Edit, ItemId, Judgment};
+use crate::case::{Case, ItemId, Judgment};
 
 /// Makes a conflict of each marking that would stand over the other copy's new words, and is too
 /// low for them.
@@ -46,19 +46,7 @@ fn value_of(difference: &Difference, side: Side) -> &Judgment {
 
 fn has_words(judgment: &Judgment) -> bool {
     match judgment {
-        Judgment::Edit(_, edit) => matches!(
-            edit,
-            Edit::Text(_)
-                | Edit::Rationale(_)
-                | Edit::Notes(_)
-                | Edit::Wording(_)
-                | Edit::Links(_)
-                | Edit::Files(_)
-                | Edit::Readings(_)
-                | Edit::Source(Some(_))
-                | Edit::Cluster(Some(_))
-                | Edit::RestsOn(_)
-        ),
+        Judgment::Edit(_, edit) => edit.words().is_some(),
         Judgment::Item(_, item) => item.is_some(),
         Judgment::Hypothesis(_, standing) => standing.is_some(),
         Judgment::Question(_)

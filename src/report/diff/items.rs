@@ -233,6 +233,7 @@ fn field(field: Field, old: &Item, new: &Item, form: Form) -> Option<String> {
         Field::Outcome => item.outcome.word().to_owned(),
         _ => field.get(item),
     };
+    let changed = || Some(format!("its {} changed", field.label().to_lowercase()));
     let label = match field {
         Field::Cluster | Field::RestsOn => return None,
         Field::Text => return Some("it was reworded".to_owned()),
@@ -243,15 +244,8 @@ fn field(field: Field, old: &Item, new: &Item, form: Form) -> Option<String> {
             let files = list(new.files.iter().map(provenance::file));
             return Some(format!("it now has {files} attached"));
         }
-        Field::Rationale
-        | Field::Notes
-        | Field::Wording
-        | Field::Readings
-        | Field::Links
-        | Field::Files
-        | Field::Classification => {
-            return Some(format!("its {} changed", field.label().to_lowercase()));
-        }
+        Field::Readings | Field::Links | Field::Files | Field::Classification => return changed(),
+        _ if field.is_prose() => return changed(),
         Field::Provisional if new.provisional => return Some("it is now provisional".to_owned()),
         Field::Provisional => return Some("it is no longer provisional".to_owned()),
         Field::HalfLife if new.is_lasting() => return Some("it is now a lasting fact".to_owned()),

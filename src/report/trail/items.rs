@@ -85,11 +85,7 @@ pub fn item_differences(old: &Item, new: &Item, frame: &Frame) -> Vec<String> {
     };
     let field = |field: Field| {
         let text = |item: &Item| match (field, field.get(item)) {
-            (Field::Text | Field::Rationale | Field::Notes | Field::Wording, text)
-                if !text.is_empty() =>
-            {
-                quote(&(item.marking() + &text))
-            }
+            (_, text) if field.is_prose() && !text.is_empty() => quote(&(item.marking() + &text)),
             (Field::Outcome, _) => item.outcome.word().to_owned(),
             (Field::HalfLife, _) if item.is_lasting() => "a lasting fact".to_owned(),
             (_, text) => text,

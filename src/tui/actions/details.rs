@@ -4,7 +4,7 @@ use super::attaching::{self, Attacher};
 use super::known_source::GradeOffer;
 use crate::Result;
 use crate::case::{
-    Case, Chance, Change, DateReader, Days, Field, Item, Outcome, Prob, When, long_date,
+    Case, Chance, Change, Content, DateReader, Days, Field, Item, Outcome, Prob, When, long_date,
 };
 use crate::report::words;
 use crate::text::{count, list};
@@ -45,7 +45,7 @@ fn form_field(field: Field, item: &Item, is_new: bool) -> FormField {
     if field == Field::Outcome {
         asked = asked.choosing(["seen", "absent", "pending"]);
     }
-    if matches!(field, Field::Rationale | Field::Notes | Field::Links) {
+    if field.content() == Content::Remark || field == Field::Links {
         asked = asked.long();
     }
     asked.prose |= matches!(field, Field::RestsOn | Field::Wording | Field::Files);

@@ -1,6 +1,7 @@
 //! Pages to read: why a number is what it is, and the notes on the case.
 
 use crate::analysis::grounds::Ground;
+use crate::case::Field;
 use crate::report::{explain, provenance, sources, words};
 use crate::tui::commands;
 use crate::tui::context::Context;
@@ -41,13 +42,12 @@ fn explain_item(context: &Context) -> Result<Effect> {
             .map(|stage| (stage.name.to_owned(), stage.sentence(open_case.scene()))),
     );
     rows.extend(provenance::rows(&item).map(|(label, text)| (label.to_owned(), text)));
-    let texts = [("Rationale", item.rationale), ("Notes", item.notes)];
-    rows.extend(
-        texts
-            .into_iter()
-            .filter(|(_, text)| !text.is_empty())
-            .map(|(label, text)| (label.to_owned(), text)),
-    );
+    for field in Field::remarks() {
+        let text = field.get(&item);
+        if !text.is_empty() {
+            rows.push((field.label().to_owned(), text));
+        }
+    }
     Ok(Effect::Read(Page::new("Why this number?", rows)))
 }
 

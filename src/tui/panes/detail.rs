@@ -236,7 +236,6 @@ fn facts(item: &Item) -> Vec<String> {
     if !short.is_empty() {
         paragraphs.push(short.join(" · "));
     }
-    paragraphs.extend(labelled(Field::Rationale));
-    paragraphs.extend(labelled(Field::Notes));
+    paragraphs.extend(Field::remarks().filter_map(labelled));
     paragraphs
 }

@@ -154,7 +154,7 @@ impl Vocabulary {
             let id = self.word(word, Sort::Fragment);
             own.terms.extend(id.map(|id| (id, true)));
         }
-        for text in [&item.text, &item.rationale, &item.notes] {
+        for text in item.prose() {
             for link in text.split_whitespace().filter_map(link) {
                 let id = self.term(link.to_lowercase().into(), link, Sort::Link);
                 own.terms.push((id, false));

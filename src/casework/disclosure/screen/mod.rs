@@ -14,8 +14,10 @@ use super::cover::Covers;
 use super::quotations::Quotations;
 use super::{Material, Output, Withheld};
 use crate::case::marking::{Marking, marked_by, marks_in};
-use crate::case::{Case, Change, Edit, Frame, Item, ItemId, Name, never_an_override};
-use crate::exchange::naming::{self, Mentions, NameSet, Named, Names};
+use crate::case::{
+    Case, Change, Edit, Frame, Item, ItemId, ItemWords, Name, Named, never_an_override,
+};
+use crate::exchange::naming::{self, Mentions, NameSet, Names};
 use crate::inference::Model;
 
 #[derive(Debug)]
@@ -211,11 +213,11 @@ impl<'a> Screen<'a> {
     fn withholds_override(&self, change: &Change) -> bool {
         let withholds_item = |id| self.withholds_item(id);
         let names = &self.names;
-        let withholds_edit = |edit: &Edit| match edit {
-            Edit::Source(Some(name)) => names.withholds(Named::Source, name),
-            Edit::Cluster(Some(name)) => names.withholds(Named::Cluster, name),
-            Edit::RestsOn(all) => all.iter().any(|it| names.withholds(Named::Assumption, it)),
-            Edit::Given(ids) => ids.iter().copied().any(withholds_item),
+        let withholds_edit = |edit: &Edit| match (edit, edit.words()) {
+            (Edit::Given(ids), _) => ids.iter().copied().any(withholds_item),
+            (_, Some(ItemWords::Names(kind, all))) => {
+                all.iter().any(|it| names.withholds(kind, it))
+            }
             _ => false,
         };
         match change {
@@ -454,15 +456,11 @@ fn drop_words(overrides: &mut [Change], items: &HashSet<ItemId>) {
 }
 
 fn has_words(edit: &Edit) -> bool {
-    matches!(
-        edit,
-        Edit::Text(_)
-            | Edit::Rationale(_)
-            | Edit::Notes(_)
-            | Edit::Wording(_)
-            | Edit::Links(_)
-            | Edit::Files(_)
-    )
+    match edit.words() {
+        Some(ItemWords::Prose(_) | ItemWords::Links(_) | ItemWords::Files(_)) => true,
+        // These bear on the alternative's estimate, so they stay.
+        Some(ItemWords::Sensors(_) | ItemWords::Names(..)) | None => false,
+    }
 }
 
 fn forget_missing_premises(case: &mut Case) {

@@ -6,10 +6,11 @@ use foldhash::HashMap;
 
 use super::Screen;
 use crate::case::{
-    Basis, Change, Conclusion, Edit, Frame, HypId, Item, ItemId, Name, Panel, Prob, Reading,
-    Return, SharedList, SharedMap, Source, Submission, Wording, marking, never_an_override,
+    Basis, Change, Conclusion, Edit, Field, Frame, HypId, Item, ItemId, ItemWordsMut, Name, Named,
+    Panel, Prob, Return, SharedList, SharedMap, Source, Submission, Wording, marking,
+    never_an_override,
 };
-use crate::exchange::naming::{Named, Names};
+use crate::exchange::naming::Names;
 
 pub const WITHHELD: &str = "Withheld";
 
@@ -83,15 +84,11 @@ fn address<T>(shared: &Arc<T>) -> usize {
 /// An item that weighs the same, and says only `text`.
 pub fn stand_in(item: &Item, text: &str) -> Item {
     let mut blank = item.clone();
+    for (_, words) in blank.words_mut() {
+        words.clear();
+    }
     text.clone_into(&mut blank.text);
     blank.classification.clear();
-    blank.rationale.clear();
-    blank.notes.clear();
-    blank.wording.clear();
-    blank.clear_provenance();
-    for reading in &mut blank.readings {
-        reading.sensor.clear();
-    }
     blank
 }
 
@@ -144,14 +141,9 @@ impl Screen<'_> {
         if !is_marked_enough && !self.withholds(id, item) {
             copy.classification = marking::banner(own, self.markings(id, item));
         }
-        copy.text = self.report(&copy.text);
-        copy.rationale = self.remark(&copy.rationale);
-        copy.notes = self.remark(&copy.notes);
-        copy.wording = self.remark(&copy.wording);
-        copy.readings = self.readings(&copy.readings);
-        copy.source = self.optional(Named::Source, item.source.as_ref());
-        copy.cluster = self.optional(Named::Cluster, item.cluster.as_ref());
-        copy.rests_on = self.assumptions(&item.rests_on);
+        for (field, words) in copy.words_mut() {
+            self.reword(field, words);
+        }
         if self.untraceable.contains(&id) {
             copy.clear_provenance();
         }
@@ -167,18 +159,24 @@ impl Screen<'_> {
         name.map(|name| self.names.of(kind, name))
     }
 
-    fn assumptions(&mut self, names: &[Name]) -> Box<[Name]> {
-        let renamed = names.iter().map(|it| self.names.of(Named::Assumption, it));
-        renamed.collect()
-    }
-
-    fn readings(&self, readings: &[Reading]) -> Vec<Reading> {
-        let reading = |reading: &Reading| Reading {
-            // Semicolons separate the readings in a sheet's cell.
-            sensor: self.text(&reading.sensor).replace(';', ","),
-            ..reading.clone()
-        };
-        readings.iter().map(reading).collect()
+    fn reword(&mut self, field: Field, words: ItemWordsMut) {
+        match words {
+            ItemWordsMut::Prose(text) if field == Field::Text => *text = self.report(text),
+            ItemWordsMut::Prose(text) => *text = self.remark(text),
+            ItemWordsMut::Sensors(readings) => {
+                for reading in readings {
+                    // Semicolons separate the readings in a sheet's cell.
+                    reading.sensor = self.text(&reading.sensor).replace(';', ",");
+                }
+            }
+            ItemWordsMut::Names(kind, names) => {
+                for name in names {
+                    *name = self.names.of(kind, name);
+                }
+            }
+            // An address would no longer lead anywhere, so it goes out whole or not at all.
+            ItemWordsMut::Links(_) | ItemWordsMut::Files(_) => {}
+        }
     }
 
     fn basis(&self, basis: &Basis) -> Box<Basis> {
@@ -359,16 +357,10 @@ impl Screen<'_> {
     }
 
     fn edit(&mut self, edit: &Edit) -> Edit {
-        match edit {
-            Edit::Text(text) => Edit::Text(self.report(text)),
-            Edit::Rationale(text) => Edit::Rationale(self.remark(text)),
-            Edit::Notes(text) => Edit::Notes(self.remark(text)),
-            Edit::Wording(text) => Edit::Wording(self.remark(text)),
-            Edit::Readings(readings) => Edit::Readings(self.readings(readings)),
-            Edit::Source(name) => Edit::Source(self.optional(Named::Source, name.as_ref())),
-            Edit::Cluster(name) => Edit::Cluster(self.optional(Named::Cluster, name.as_ref())),
-            Edit::RestsOn(names) => Edit::RestsOn(self.assumptions(names)),
-            wordless => wordless.clone(),
+        let mut copy = edit.clone();
+        if let Some((field, words)) = edit.field().zip(copy.words_mut()) {
+            self.reword(field, words);
         }
+        copy
     }
 }
