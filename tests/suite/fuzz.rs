@@ -1,8 +1,9 @@
 //! Random input, from fixed seeds. `ROUNDS=100 cargo test fuzz` runs a hundred times as much, and
 //! `SEED` picks other input.
 
-use std::process::Stdio;
-use std::time::Instant;
+use std::fs::File;
+use std::process::{Child, Output, Stdio};
+use std::time::{Duration, Instant};
 
 use crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use deciban::internals::analysis::baserate::phrase;
@@ -110,6 +111,7 @@ fn assert_is_a_distribution(model: &Model) {
 #[test]
 fn a_mangled_journal_is_refused_or_usable() {
     let folder = Folder::new();
+    let mut briefs = 0;
     for mut rng in rounds(150) {
         let mut bodies: Vec<String> = EVERY_RECORD
             .lines()
@@ -174,10 +176,16 @@ fn a_mangled_journal_is_refused_or_usable() {
         let model = Model::new(history.case().clone(), history.case().as_of(TODAY));
         assert_is_a_distribution(&model);
         if model.check().is_ok() && rng.random_bool(0.1) {
-            let _ = in_full(&model, &history);
+            let mangled = &bodies[index];
+            let brief =
+                in_full(&model, &history).unwrap_or_else(|error| panic!("{error}\n{mangled}"));
+            let brief = String::from_utf8(brief.unwrap().bytes).unwrap();
+            assert!(!brief.contains("NaN"), "{brief}\n{mangled}");
+            briefs += 1;
             export::export(&model, "d.json".as_ref()).unwrap();
         }
     }
+    assert!(briefs > 0, "no mangled journal was usable");
 }
 
 #[test]
@@ -310,58 +318,116 @@ fn random_use_of_the_workbench_leaves_a_sound_case() {
     assert_says(&String::from_utf8_lossy(&output.stdout), &["1 passed"]);
 }
 
+#[derive(Clone, Copy, Debug)]
+enum Moment {
+    AfterAWhile(Duration),
+    HoldingTheLock,
+    OnceTheFileHasGrown,
+}
+
+/// Returns at that moment of the writer's life, or at its end.
+fn wait_for(moment: Moment, writer: &mut Child, case: &File, old_length: u64) {
+    let has_come = || match moment {
+        Moment::AfterAWhile(time) => {
+            std::thread::sleep(time);
+            true
+        }
+        Moment::HoldingTheLock => {
+            let is_free = case.try_lock_shared().is_ok();
+            if is_free {
+                case.unlock().unwrap();
+            }
+            !is_free
+        }
+        Moment::OnceTheFileHasGrown => case.metadata().unwrap().len() > old_length,
+    };
+    while !has_come() && writer.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_micros(50));
+    }
+}
+
+#[cfg(unix)]
+fn was_killed(output: &Output) -> bool {
+    use std::os::unix::process::ExitStatusExt;
+    const SIGKILL: i32 = 9;
+    output.status.signal() == Some(SIGKILL)
+}
+
+/// Here a killed process has the status of a refusal, but gives no reason.
+#[cfg(not(unix))]
+fn was_killed(output: &Output) -> bool {
+    output.status.code() == Some(1) && output.stderr.is_empty()
+}
+
+/// Kills a writer of `rows` items, checks what it left, and tells whether the kill came in time.
+fn kill_a_writer(folder: &Folder, name: &str, rows: usize, moment: Moment) -> bool {
+    let line = if rows > 1 {
+        let rows = format!("{name},50%,50%\n").repeat(rows);
+        folder.write("s.csv", format!("Evidence,P(E|H),P(E|~H)\n{rows}"));
+        "import n.case s.csv --lookalikes new".to_owned()
+    } else {
+        format!("add n.case {name} -l Attack=50% --otherwise 50%")
+    };
+    let path = folder.path("n.case");
+    let before = Journal::open(&path).unwrap().case().clone();
+    let case = File::open(&path).unwrap();
+    let old_length = case.metadata().unwrap().len();
+
+    let mut command = folder.command(PROGRAM);
+    command.args(words(&line));
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut writer = command.spawn().unwrap();
+    wait_for(moment, &mut writer, &case, old_length);
+    writer.kill().unwrap();
+    let output = writer.wait_with_output().unwrap();
+    assert!(was_killed(&output) || output.status.success(), "{output:?}");
+
+    let journal = Journal::open(&path).unwrap();
+    let mut after = journal.case().items();
+    assert!(
+        before.items().all(|item| after.next() == Some(item)),
+        "{name} lost an earlier item"
+    );
+    let kept = after.count();
+    let is_acknowledged = output.status.success() || !output.stdout.is_empty();
+    assert!(
+        kept == rows || (kept == 0 && !is_acknowledged),
+        "{name}, killed {moment:?}, kept {kept} of {rows}"
+    );
+    was_killed(&output) && !is_acknowledged
+}
+
 #[test]
 fn a_writer_killed_at_any_moment_loses_nothing_that_it_acknowledged() {
-    let folder = Folder::with_case();
-    let (mut usual, mut counts) = (0.0, [0; 2]);
-    for (round, mut rng) in rounds(40).enumerate() {
-        let rows = if round % 10 == 9 { 20 } else { 1 };
-        folder.write(
-            "s.csv",
-            format!(
-                "Evidence,P(E|H),P(E|~H)\n{}",
-                format!("kill-{round},50%,50%\n").repeat(rows)
-            ),
-        );
-        let line = if rows > 1 {
-            "import n.case s.csv --lookalikes new".to_owned()
-        } else {
-            format!("add n.case kill-{round} -l Attack=50% --otherwise 50%")
-        };
-        // One that is left to finish shows how long a writer lives just now.
-        if round % 20 == 0 {
-            let start = Instant::now();
-            folder.ok("add n.case timing");
-            usual = start.elapsed().as_secs_f64();
-        }
-        let mut writer = folder
-            .command(PROGRAM)
-            .args(words(&line))
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
-        std::thread::sleep(std::time::Duration::from_secs_f64(
-            usual * rng.random_range(0.3..1.3),
-        ));
-        writer.kill().unwrap();
-        let output = writer.wait_with_output().unwrap();
+    /// How many writers must die unfinished at each kind of moment. A busy machine lets many get
+    /// away, so each may take several tries.
+    const KILLS: usize = 8;
+    const TRIES: usize = 20;
 
-        let journal = Journal::open(&folder.path("n.case")).unwrap();
-        let kept = journal
-            .case()
-            .items()
-            .filter(|(_, item)| item.text.starts_with("kill-"))
-            .count()
-            - counts[0];
-        assert!(
-            kept == rows || (kept == 0 && output.stdout.is_empty()),
-            "round {round} kept {kept} of {rows}"
-        );
-        counts = [
-            counts[0] + kept,
-            counts[1] + usize::from(!output.status.success()),
-        ];
+    for (round, mut rng) in rounds(KILLS).enumerate() {
+        let folder = Folder::with_case();
+        let start = Instant::now();
+        folder.ok("add n.case 'Left to finish'");
+        let lifetime = start.elapsed();
+
+        let rows = if round % 4 == 3 { 20 } else { 1 };
+        let mut writers = 0;
+        for kind in 0..3 {
+            let is_killed = (0..TRIES).any(|_| {
+                let moment = match kind {
+                    0 => Moment::HoldingTheLock,
+                    1 => Moment::OnceTheFileHasGrown,
+                    _ => Moment::AfterAWhile(lifetime.mul_f64(rng.random_range(0.0..1.0))),
+                };
+                writers += 1;
+                kill_a_writer(&folder, &format!("writer-{writers}"), rows, moment)
+            });
+            assert!(
+                is_killed,
+                "round {round}: {TRIES} writers in a row got away"
+            );
+        }
+        folder.ok("add n.case 'After them all'");
+        assert_eq!(folder.json("verify n.case")["sound"], true);
     }
-    println!("{} writers were killed before they had finished", counts[1]);
 }
