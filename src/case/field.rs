@@ -5,8 +5,8 @@ use jiff::civil::Date;
 
 use super::entry::{Typed, read_all};
 use super::{
-    Attachment, DateReader, Days, Grade, Item, ItemId, Link, Name, Outcome, Prob, Reading, Scale,
-    When,
+    Attachment, DateReader, Days, Grade, Item, ItemId, Link, Name, Outcome, Prob, Scale,
+    SensorReading, When,
 };
 use crate::text::quote;
 use crate::{Error, Result, refuse};
@@ -158,7 +158,7 @@ impl Field {
             Self::Readings => item
                 .readings
                 .iter()
-                .map(Reading::text)
+                .map(SensorReading::text)
                 .collect::<Vec<_>>()
                 .join("; "),
             Self::Cluster => text(item.cluster.as_deref()),
@@ -218,7 +218,7 @@ impl Field {
             Self::Readings => {
                 let parts = text.split(';').filter(|part| !part.trim().is_empty());
                 item.readings = parts
-                    .map(|part| Reading::parse(part, scale))
+                    .map(|part| SensorReading::parse(part, scale))
                     .collect::<Result<_>>()?;
             }
             Self::Cluster => item.cluster = optional(text, Name::parse)?,
@@ -281,7 +281,7 @@ pub fn yes_or_no(text: &str) -> Result<bool> {
     }
 }
 
-impl Reading {
+impl SensorReading {
     pub fn new(sensor: &str, said: &str, hit: Prob, false_alarm: Prob) -> Result<Self> {
         crate::limits::NAME.check_text(sensor)?;
         // A semicolon separates readings.

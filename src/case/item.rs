@@ -95,7 +95,7 @@ impl Outcome {
 /// One imperfect look at an event.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Reading {
+pub struct SensorReading {
     #[serde(default, skip_serializing_if = "is_default")]
     pub sensor: String,
     pub said_yes: bool,
@@ -116,7 +116,7 @@ pub struct Item {
     #[serde(default, skip_serializing_if = "is_default")]
     pub detection: Option<Box<Prob>>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub readings: Vec<Reading>,
+    pub readings: Vec<SensorReading>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub source: Option<Name>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -278,7 +278,7 @@ edits! {
     Text: text: String,
     Date: date: When,
     Outcome: outcome: Outcome,
-    Readings: readings: Vec<Reading>,
+    Readings: readings: Vec<SensorReading>,
     Source: source: Option<Name>,
     Grade: grade: Option<Grade>,
     Credibility: credibility: Option<Prob>,

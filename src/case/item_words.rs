@@ -6,14 +6,14 @@
 
 use std::slice;
 
-use super::{Attachment, Edit, Field, Item, Link, Name, Named, Reading};
+use super::{Attachment, Edit, Field, Item, Link, Name, Named, SensorReading};
 
 /// The words in one field.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ItemWords<'a> {
     Prose(&'a str),
     /// A reading's only words are its sensor's name.
-    Sensors(&'a [Reading]),
+    Sensors(&'a [SensorReading]),
     Links(&'a [Link]),
     Files(&'a [Attachment]),
     Names(Named, &'a [Name]),
@@ -23,7 +23,7 @@ pub enum ItemWords<'a> {
 #[derive(Debug)]
 pub enum ItemWordsMut<'a> {
     Prose(&'a mut String),
-    Sensors(&'a mut [Reading]),
+    Sensors(&'a mut [SensorReading]),
     Links(&'a mut Box<[Link]>),
     Files(&'a mut Box<[Attachment]>),
     Names(Named, &'a mut [Name]),

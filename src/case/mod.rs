@@ -57,7 +57,7 @@ pub use eraser::{Eraser, REDACTED, Words, left_by_redaction};
 pub use field::{Content, Field};
 pub use frame::{Frame, Wording};
 pub use hypotheses::{HypId, Hypotheses, Hypothesis, Place, Role, Thresholds, Window};
-pub use item::{Edit, Item, ItemId, Outcome, Reading};
+pub use item::{Edit, Item, ItemId, Outcome, SensorReading};
 pub use item_words::{ItemWords, ItemWordsMut};
 pub use judgment::{Judgment, Key};
 pub use link::{Link, WebAddress, entries};

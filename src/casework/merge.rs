@@ -28,7 +28,7 @@ pub struct Merged {
 }
 
 #[derive(Debug)]
-pub enum Outcome {
+pub enum MergeOutcome {
     /// The case already held all that the copy does.
     NothingNew,
     /// Some conflicts had no choice, so nothing has changed.
@@ -78,20 +78,20 @@ impl OtherCopy {
         stamp: &Stamp,
         reason: &str,
         choose: impl Fn(&Conflict) -> Option<Side>,
-    ) -> Result<Outcome> {
+    ) -> Result<MergeOutcome> {
         journal.rewrite(|file| {
             let mut ours = file.clone();
             let (theirs, redacted) = self.share_redactions(&mut ours, stamp)?;
             let plan = Plan::between(ours.history(), theirs.history())?;
             let choices: Option<Vec<Side>> = plan.conflicts.iter().map(choose).collect();
             let Some(choices) = choices else {
-                return Ok(Outcome::Unsettled(plan.into()));
+                return Ok(MergeOutcome::Unsettled(plan.into()));
             };
             if !plan.is_empty() {
                 let copy = (theirs.history(), self.name.as_str());
                 ours.merge(copy, &plan, &choices, (stamp, reason))?;
             } else if redacted.is_empty() {
-                return Ok(Outcome::NothingNew);
+                return Ok(MergeOutcome::NothingNew);
             }
             *file = ours;
             let merged = Merged {
@@ -100,7 +100,7 @@ impl OtherCopy {
                 choices,
                 redacted,
             };
-            Ok(Outcome::Merged(merged.into()))
+            Ok(MergeOutcome::Merged(merged.into()))
         })
     }
 

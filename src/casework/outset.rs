@@ -23,7 +23,7 @@ impl Outset {
     }
 }
 
-pub enum Verdict<'a> {
+pub enum Clearance<'a> {
     /// What the user changed, none of which anyone else has.
     Clear(Change),
     Contested(Box<Contest<'a>>),
@@ -82,7 +82,7 @@ impl<'a> Contest<'a> {
 }
 
 /// Weighs a change against what has been recorded since its outset. Ask under the lock.
-pub fn weigh(history: &History, outset: Outset, change: Change) -> Result<Verdict<'_>> {
+pub fn weigh(history: &History, outset: Outset, change: Change) -> Result<Clearance<'_>> {
     let mut change = change;
     if outset.copied < history.len() {
         check_repeats_no_redaction(history, outset.copied, &change)?;
@@ -90,15 +90,15 @@ pub fn weigh(history: &History, outset: Outset, change: Change) -> Result<Verdic
         change = what_differs(&mut copied, change).unwrap_or(Change::Many(Vec::new()));
     }
     if outset.known >= history.len() {
-        return Ok(Verdict::Clear(change));
+        return Ok(Clearance::Clear(change));
     }
     let wanted = history.case().with(change.clone())?;
     let (was, _) = history.at(outset.known)?;
     let yours = clashes_since(history, outset.known, was, &change)?;
     if yours.is_empty() {
-        return Ok(Verdict::Clear(change));
+        return Ok(Clearance::Clear(change));
     }
-    Ok(Verdict::Contested(Box::new(Contest {
+    Ok(Clearance::Contested(Box::new(Contest {
         history,
         known: outset.known,
         wanted,

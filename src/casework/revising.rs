@@ -4,7 +4,7 @@ use jiff::civil::Date;
 
 use crate::analysis::grounds::Ground;
 use crate::case::{
-    Case, Change, Edit, HypId, Hypotheses, Item, ItemId, Name, Outcome, Prob, Ratio, Reading,
+    Case, Change, Edit, HypId, Hypotheses, Item, ItemId, Name, Outcome, Prob, Ratio, SensorReading,
 };
 use crate::{Result, refuse};
 
@@ -57,7 +57,7 @@ pub fn switched(case: &Case, ground: &Ground) -> Result<Change> {
 
 /// Readings take the place of an outcome, and settle a pending indicator on the day that they are
 /// entered.
-pub fn with_readings(old: &Item, readings: Vec<Reading>, today: Date) -> Item {
+pub fn with_readings(old: &Item, readings: Vec<SensorReading>, today: Date) -> Item {
     let mut item = old.clone();
     if !readings.is_empty() {
         if old.outcome == Outcome::Pending {

@@ -12,7 +12,7 @@ use crate::text::{count, quote};
 use crate::{Error, Result, journal};
 
 #[derive(Debug, Args)]
-pub struct Record {
+pub struct DossierArgs {
     /// Case files, or folders of them [default: the cases on your desk]
     cases: Vec<PathBuf>,
     /// Give this source's record, case by case
@@ -20,7 +20,7 @@ pub struct Record {
     source: Option<String>,
 }
 
-impl Record {
+impl DossierArgs {
     pub fn run(self, context: &mut Context) -> Result<()> {
         let caseload = Caseload::load(&context.case_files(&self.cases)?, &context.stamp());
         let printed = self.print(context, &Dossiers::of(&caseload));

@@ -50,7 +50,7 @@ impl Import {
         if let Some(journal) = &mut existing
             && let Some(copy) = OtherCopy::read_if_related(&self.file, journal.history())?
         {
-            let merge = super::merge::Job {
+            let merge = super::merge::MergeJob {
                 copy,
                 prefer: self.overrule.then_some(Side::Theirs),
                 dry_run: self.dry_run,

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::context::{Context, require_case_file};
 use super::output;
-use crate::casework::merge::{Conflict, OtherCopy, Outcome, Plan, Side};
+use crate::casework::merge::{Conflict, MergeOutcome, OtherCopy, Plan, Side};
 use crate::journal::Journal;
 use crate::report::merge::{self, SideBySide};
 use crate::text::count;
@@ -49,7 +49,7 @@ impl Merge {
         if let Some(name) = self.copy_name {
             copy.name = name;
         }
-        let job = Job {
+        let job = MergeJob {
             copy,
             prefer: self.prefer.map(|prefer| match prefer {
                 Prefer::Ours => Side::Ours,
@@ -64,14 +64,14 @@ impl Merge {
 
 /// A merge as asked for by `merge`, or by `import` of a copy.
 #[derive(Debug)]
-pub struct Job<'a> {
+pub struct MergeJob<'a> {
     pub copy: OtherCopy,
     pub prefer: Option<Side>,
     pub dry_run: bool,
     pub reason: &'a str,
 }
 
-impl Job<'_> {
+impl MergeJob<'_> {
     pub fn run(&self, context: &mut Context, journal: &mut Journal) -> Result<()> {
         let stamp = context.stamp();
         if self.dry_run {
@@ -83,11 +83,11 @@ impl Job<'_> {
         output::notes(journal.take_notices());
         let history = journal.history();
         match outcome? {
-            Outcome::NothingNew => {
+            MergeOutcome::NothingNew => {
                 output::notes([format!("the case holds all that {} does", self.copy.name)]);
                 context.acknowledge(history, None, json!({"merged": 0, "conflicts": []}))
             }
-            Outcome::Unsettled(plan) => {
+            MergeOutcome::Unsettled(plan) => {
                 let mut found = keys(&plan);
                 found["changed"] = false.into();
                 found["merged"] = 0.into();
@@ -100,7 +100,7 @@ impl Job<'_> {
                     "settle them one by one in the workbench, or all at once with `deciban merge \
                      CASE COPY --prefer ours` or `--prefer theirs`")
             }
-            Outcome::Merged(merged) => {
+            MergeOutcome::Merged(merged) => {
                 if !context.out.wants_json {
                     print_conflicts(context, &merged.plan);
                 }

@@ -161,7 +161,7 @@ commands! {
     /// List the sources, and how far each moves the estimate
     Sources(source::Sources),
     /// Give each source's record across cases: its grades, and how often it was right
-    Dossier(dossier::Record),
+    Dossier(dossier::DossierArgs),
     /// Grade a source, doubt it, or retract all that it said
     Source(source::Judge),
     /// Group reports that retell one another, and name their origin

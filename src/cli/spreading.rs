@@ -8,7 +8,9 @@ use serde_json::{Value, json};
 use super::context::Context;
 use super::dossier::unreadable_json;
 use super::output;
-use crate::casework::caseload::{Burning, Caseload, Leaning, Recorded, Spared, Survey, Verdict};
+use crate::casework::caseload::{
+    BurnChoice, BurnSurvey, Burning, Caseload, Leaning, Recorded, Spared,
+};
 use crate::report::spreading;
 use crate::text::{count, list};
 use crate::{Result, journal, refuse};
@@ -29,7 +31,7 @@ pub struct SpreadFlags {
 /// What was found in the other cases, and what was done there.
 #[derive(Default)]
 pub struct Spread {
-    survey: Survey,
+    survey: BurnSurvey,
     /// `None` if they were only to be listed.
     recorded: Option<Vec<Recorded>>,
 }
@@ -58,7 +60,7 @@ impl SpreadFlags {
             Some(why) => self.closed_too && why == Spared::Closed,
         };
         let wanted = survey.leanings.iter().filter(is_wanted);
-        let verdicts: Vec<_> = wanted.map(|it| (it.clone(), Verdict::Burn)).collect();
+        let verdicts: Vec<_> = wanted.map(|it| (it.clone(), BurnChoice::Burn)).collect();
         Spread {
             recorded: self.everywhere.then(|| burning.record(&verdicts, &stamp)),
             survey,

@@ -1,6 +1,6 @@
 //! From what was typed for an item to the chance of what was observed.
 
-use crate::case::{Assessment, Hypotheses, Item, Outcome, Place, Prob, Reading};
+use crate::case::{Assessment, Hypotheses, Item, Outcome, Place, Prob, SensorReading};
 
 /// The chance of what was observed if the event happened, and if it did not.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,7 +35,7 @@ impl Observation {
 
     /// Only the ratio of the two matters, so the larger is scaled to 1 and many readings cannot
     /// underflow.
-    fn fused(readings: &[Reading]) -> Self {
+    fn fused(readings: &[SensorReading]) -> Self {
         let mut if_event = 0.0;
         let mut if_not = 0.0;
         for reading in readings {

@@ -2,7 +2,7 @@
 
 use super::{dossier, trail, words};
 use crate::analysis::sources::Prospect;
-use crate::casework::caseload::{Leaning, Recorded, Spared, Survey, Verdict};
+use crate::casework::caseload::{BurnChoice, BurnSurvey, Leaning, Recorded, Spared};
 use crate::text::count;
 
 /// "Attack 62.0% → 31.0%".
@@ -32,7 +32,7 @@ pub fn leaning(leaning: &Leaning) -> String {
 }
 
 /// The files that a burn cannot be carried to.
-pub fn out_of_reach(survey: &Survey) -> Vec<String> {
+pub fn out_of_reach(survey: &BurnSurvey) -> Vec<String> {
     let unread = survey.unreadable.iter().map(dossier::unread);
     let copies = survey.older_copies.iter().map(dossier::older_copy);
     let unread = unread.map(|why| format!("not checked: {why}"));
@@ -49,12 +49,12 @@ pub fn recorded((case, outcome): &Recorded) -> String {
     let history = &written.history;
     let entry = history.last();
     let mut words = match written.verdict {
-        Verdict::Burn => format!(
+        BurnChoice::Burn => format!(
             "{case} #{}: burned. {}",
             entry.n,
             prospect(&written.prospect)
         ),
-        Verdict::Keep => format!("{case} #{}: kept", entry.n),
+        BurnChoice::Keep => format!("{case} #{}: kept", entry.n),
     };
     for warning in trail::warnings(history, entry) {
         words += &format!(". Warning: {warning}");

@@ -1,11 +1,11 @@
 //! The front end for students' phones: a small web server around a
 //! [`Classroom`](crate::casework::classroom::Classroom).
 //!
-//! One thread runs the connections, and another, the desk, owns the classroom. Nothing outside this
+//! One thread runs the connections, and another, the clerk, owns the classroom. Nothing outside this
 //! module is asynchronous.
 
 mod address;
-mod desk;
+mod clerk;
 mod meter;
 mod pages;
 mod qr;
@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 pub use self::address::listening_address;
 use self::address::shown_address;
-use self::desk::Desk;
+use self::clerk::Clerk;
 pub use self::qr::{qr_code, without_gaps};
 use self::server::Server;
 use crate::Result;
@@ -37,9 +37,9 @@ pub struct RoomOptions {
 
 /// An open room. Dropping it stops the listening.
 pub struct Room {
-    // The server goes first, so that the desk can finish what it was handed.
+    // The server goes first, so that the clerk can finish what it was handed.
     _server: Server,
-    desk: Desk,
+    clerk: Clerk,
     address: String,
     listening: SocketAddr,
 }
@@ -62,11 +62,11 @@ impl Room {
 
         let code = classroom.register().code.clone();
         let base = shown.unwrap_or_else(|| address::reachable(listening));
-        let desk = Desk::open(classroom)?;
-        let routes = routes::Routes::new(&code, cookie, desk.hatch());
+        let clerk = Clerk::open(classroom)?;
+        let routes = routes::Routes::new(&code, cookie, clerk.hatch());
         Ok(Self {
             _server: Server::start(listener, routes)?,
-            desk,
+            clerk,
             address: format!("{base}/{code}"),
             listening,
         })
@@ -89,7 +89,7 @@ impl Room {
 
     /// It never waits. It is another `Arc` whenever anything has changed.
     pub fn board(&self) -> Arc<Board> {
-        self.desk.hatch().board()
+        self.clerk.hatch().board()
     }
 
     /// Does something as the instructor, and waits until that is on the disk.
@@ -97,6 +97,6 @@ impl Room {
         &self,
         act: impl FnOnce(&mut Classroom) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.desk.hatch().ask_and_wait(act)
+        self.clerk.hatch().ask_and_wait(act)
     }
 }

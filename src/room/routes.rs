@@ -16,7 +16,7 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::get;
 use axum::{Extension, Form, Router};
 
-use super::desk::Hatch;
+use super::clerk::Hatch;
 use super::meter::{Caller, Meter};
 use super::pages;
 use super::visit::{Reply, Visit};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::pages::{self, Page};
+use super::pages::{self, PhonePage};
 use crate::case::{ItemId, Name};
 use crate::casework::classroom::{Activity, Classroom, SeatKey, closed};
 use crate::{Error, Result};
@@ -108,7 +108,7 @@ impl Visit {
         }
     }
 
-    fn page(&self, classroom: &Classroom, member: Option<&Name>) -> Page {
+    fn page(&self, classroom: &Classroom, member: Option<&Name>) -> PhonePage {
         let Some(member) = member else {
             return pages::join(classroom);
         };

@@ -83,7 +83,7 @@ fn typed_values_are_refused_or_mean_the_same_when_written_back() {
             "{typed}"
         );
         assert!(
-            deciban::internals::case::Reading::parse(&typed, scale)
+            deciban::internals::case::SensorReading::parse(&typed, scale)
                 .map_or(true, |reading| reading.hit.mid() <= 1.0),
             "{typed}"
         );

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use deciban::internals::case::*;
-use deciban::internals::casework::merge::{Merged, OtherCopy, Outcome as Done, Side};
+use deciban::internals::casework::merge::{MergeOutcome, Merged, OtherCopy, Side};
 use deciban::internals::inference::Model;
 use deciban::internals::journal::{Journal, Request};
 use deciban::internals::report::merge::SideBySide;
@@ -181,7 +181,11 @@ fn copy_of(journal: &Journal, path: &Path) -> Journal {
     Journal::open(path).unwrap()
 }
 
-fn try_merge(into: &mut Journal, from: &Journal, prefer: Option<Side>) -> deciban::Result<Done> {
+fn try_merge(
+    into: &mut Journal,
+    from: &Journal,
+    prefer: Option<Side>,
+) -> deciban::Result<MergeOutcome> {
     let copy = OtherCopy::read(from.path(), into.history()).unwrap();
     let done = copy.merge_into(into, &stamp(TODAY), "", |_| prefer)?;
     let reopened = Journal::open(into.path()).unwrap();
@@ -192,7 +196,7 @@ fn try_merge(into: &mut Journal, from: &Journal, prefer: Option<Side>) -> deciba
 /// `None` if the two cannot make one case, which has to be for a reason that the user is given.
 fn merge(into: &mut Journal, from: &Journal, prefer: Side) -> Option<Option<Box<Merged>>> {
     match try_merge(into, from, Some(prefer)) {
-        Ok(Done::Merged(merged)) => Some(Some(merged)),
+        Ok(MergeOutcome::Merged(merged)) => Some(Some(merged)),
         Ok(_) => Some(None),
         Err(error) => {
             let reasons = ["two hypotheses are called", "impossible"];
@@ -306,7 +310,7 @@ fn diverge_and_merge(start: &Case, [before, ours, theirs, more_ours, more_theirs
     }
 
     let again = try_merge(&mut ann, &bo, None).unwrap();
-    assert!(matches!(again, Done::NothingNew), "{again:?}");
+    assert!(matches!(again, MergeOutcome::NothingNew), "{again:?}");
 
     if merged.is_some() {
         let mut undone = copy_of(&ann, &folder.path("undone.case"));
@@ -318,10 +322,13 @@ fn diverge_and_merge(start: &Case, [before, ours, theirs, more_ours, more_theirs
 
     // What Ann settled is not asked of Bo.
     let back = try_merge(&mut bo, &ann, None).unwrap();
-    assert!(!matches!(back, Done::Unsettled(_)), "{back:?}");
+    assert!(!matches!(back, MergeOutcome::Unsettled(_)), "{back:?}");
     assert_alike(bo.case(), ann.case(), shared);
     let once_more = try_merge(&mut ann, &bo, None).unwrap();
-    assert!(matches!(once_more, Done::NothingNew), "{once_more:?}");
+    assert!(
+        matches!(once_more, MergeOutcome::NothingNew),
+        "{once_more:?}"
+    );
 
     // They go on working, and exchange again. An undo here could take back the merge itself.
     let base = values(ann.case(), shared);

@@ -20,11 +20,11 @@ pub struct DateReader {
     pub today: Date,
     /// The real date, or the pinned one if that is later. Nothing has happened after it.
     present: Date,
-    place: Place,
+    place: TypedWhere,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Place {
+enum TypedWhere {
     Alone,
     /// Among others, which may show the order of day and month. A sheet is read again on other
     /// days, so it cannot say "today".
@@ -36,7 +36,7 @@ impl DateReader {
         Self {
             today,
             present: today,
-            place: Place::Alone,
+            place: TypedWhere::Alone,
         }
     }
 
@@ -53,7 +53,7 @@ impl DateReader {
     #[must_use]
     pub fn in_sheet(self, order: Option<DateOrder>) -> Self {
         Self {
-            place: Place::Sheet(order),
+            place: TypedWhere::Sheet(order),
             ..self
         }
     }
@@ -67,7 +67,7 @@ impl DateReader {
 
     /// A day and a month with no year, such as "3 Jan", if there was one in the last six months.
     fn recent_day(self, text: &str) -> Option<Date> {
-        if self.place != Place::Alone || !text.contains(char::is_alphabetic) {
+        if self.place != TypedWhere::Alone || !text.contains(char::is_alphabetic) {
             return None;
         }
         let recently = self.today.saturating_sub(6.months())..=self.today;
@@ -118,15 +118,15 @@ impl DateReader {
         let text = text.trim();
         if let Some(typed) = TypedDate::recognise(text, century) {
             let day = match self.place {
-                Place::Alone => typed.alone(text),
-                Place::Sheet(order) => typed.in_order(text, order),
+                TypedWhere::Alone => typed.alone(text),
+                TypedWhere::Sheet(order) => typed.in_order(text, order),
             };
             return day.map(When::from);
         }
         let days_ahead = ["yesterday", "today", "tomorrow"]
             .into_iter()
             .zip(-1..=1)
-            .find(|(word, _)| self.place == Place::Alone && *word == tidy(text));
+            .find(|(word, _)| self.place == TypedWhere::Alone && *word == tidy(text));
         if let Some((_, days)) = days_ahead {
             return Ok(self.today.saturating_add(i32::days(days)).into());
         }

@@ -16,10 +16,10 @@ use crate::{Error, Result};
 /// It has no `Display`: whatever shows one chooses among the methods here, and [`Self::day`] is for
 /// arithmetic alone.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct When(Form);
+pub struct When(WhenForm);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Form {
+enum WhenForm {
     Day(Date),
     Worded(Date, Arc<Worded>),
 }
@@ -32,7 +32,7 @@ struct Worded {
 
 impl From<Date> for When {
     fn from(day: Date) -> Self {
-        Self(Form::Day(day))
+        Self(WhenForm::Day(day))
     }
 }
 
@@ -45,7 +45,7 @@ impl When {
             true => period.last,
             false => period.last.min(entered),
         };
-        Self(Form::Worded(day, Arc::new(Worded { text, period })))
+        Self(WhenForm::Worded(day, Arc::new(Worded { text, period })))
     }
 
     /// The same words, as if entered on another day.
@@ -68,7 +68,7 @@ impl When {
 
     /// The day on which it counts.
     pub fn day(&self) -> Date {
-        let (Form::Day(day) | Form::Worded(day, _)) = self.0;
+        let (WhenForm::Day(day) | WhenForm::Worded(day, _)) = self.0;
         day
     }
 
@@ -80,8 +80,8 @@ impl When {
     /// What was said, however it was spelt and whenever it was entered.
     pub fn period(&self) -> Period {
         match &self.0 {
-            Form::Day(day) => Period::day(*day),
-            Form::Worded(_, worded) => worded.period,
+            WhenForm::Day(day) => Period::day(*day),
+            WhenForm::Worded(_, worded) => worded.period,
         }
     }
 
@@ -96,8 +96,8 @@ impl When {
     /// `None` for a plain day.
     pub fn words(&self) -> Option<&str> {
         match &self.0 {
-            Form::Day(_) => None,
-            Form::Worded(_, worded) => Some(&worded.text),
+            WhenForm::Day(_) => None,
+            WhenForm::Worded(_, worded) => Some(&worded.text),
         }
     }
 

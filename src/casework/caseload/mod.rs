@@ -26,7 +26,7 @@ pub use self::dossiers::{Appearance, Dossier, Dossiers, Stage};
 pub use self::folders::case_files;
 pub use self::glance::{CURVE_POINTS, Glance, SinceOpened};
 pub use self::recent::{Opening, Openings, Recent};
-pub use self::spreading::{Burning, Leaning, Recorded, Spared, Survey, Verdict};
+pub use self::spreading::{BurnChoice, BurnSurvey, Burning, Leaning, Recorded, Spared};
 pub use self::tag::CaseTag;
 use super::disclosure::Covers;
 use crate::inference::Model;

@@ -42,7 +42,7 @@ pub struct Leaning {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Survey {
+pub struct BurnSurvey {
     /// Those that are not spared come first, and the one that would move most first of all.
     pub leanings: Vec<Leaning>,
     /// They lean on it too, and a merge will bring them the burn.
@@ -51,7 +51,7 @@ pub struct Survey {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum BurnChoice {
     Burn,
     Keep,
 }
@@ -59,7 +59,7 @@ pub enum Verdict {
 /// A verdict that a case has taken as its last record.
 #[derive(Debug)]
 pub struct Written {
-    pub verdict: Verdict,
+    pub verdict: BurnChoice,
     pub history: History,
     pub prospect: Prospect,
 }
@@ -79,12 +79,12 @@ impl Burning {
     }
 
     /// The name goes in as that case spells it.
-    fn change(&self, case: &Case, verdict: Verdict, stamp: &Stamp) -> Change {
+    fn change(&self, case: &Case, verdict: BurnChoice, stamp: &Stamp) -> Change {
         let mut tellers = case.items().flat_map(|(_, item)| case.tellers(item));
         let name = tellers.find(|it| **it == self.name).unwrap_or(&self.name);
         match verdict {
-            Verdict::Burn => Change::judge_source(case, name, self.grading.clone(), self.burn),
-            Verdict::Keep => Change::keep_source(name, stamp.time),
+            BurnChoice::Burn => Change::judge_source(case, name, self.grading.clone(), self.burn),
+            BurnChoice::Keep => Change::keep_source(name, stamp.time),
         }
     }
 
@@ -96,10 +96,10 @@ impl Burning {
     }
 
     /// What it would do to each of the other cases. Nothing is written.
-    pub fn survey(&self, others: &Caseload, now: &Stamp) -> Survey {
-        let mut survey = Survey {
+    pub fn survey(&self, others: &Caseload, now: &Stamp) -> BurnSurvey {
+        let mut survey = BurnSurvey {
             unreadable: others.unreadable.clone(),
-            ..Survey::default()
+            ..BurnSurvey::default()
         };
         let leans = |loaded: &&LoadedCase| self.is_leaned_on_by(loaded.model.case());
         for loaded in latest_copies(&others.cases).into_iter().filter(leans) {
@@ -124,7 +124,7 @@ impl Burning {
         let model = &loaded.model;
         let mut case = model.case().clone();
         let items = case
-            .apply(self.change(&case, Verdict::Burn, now))?
+            .apply(self.change(&case, BurnChoice::Burn, now))?
             .items
             .len();
         let burned = Model::near(case, model.as_of(), Some(model));
@@ -146,8 +146,8 @@ impl Burning {
     }
 
     /// Records each verdict in its case. One that fails holds up no other.
-    pub fn record(&self, verdicts: &[(Leaning, Verdict)], stamp: &Stamp) -> Vec<Recorded> {
-        let record = |(leaning, verdict): &(Leaning, Verdict)| {
+    pub fn record(&self, verdicts: &[(Leaning, BurnChoice)], stamp: &Stamp) -> Vec<Recorded> {
+        let record = |(leaning, verdict): &(Leaning, BurnChoice)| {
             let recorded = self.record_in(leaning, *verdict, stamp);
             (leaning.case.clone(), recorded)
         };
@@ -157,13 +157,13 @@ impl Burning {
     fn record_in(
         &self,
         leaning: &Leaning,
-        verdict: Verdict,
+        verdict: BurnChoice,
         stamp: &Stamp,
     ) -> Result<Option<Written>> {
         let reason = match (verdict, self.reason.as_str()) {
-            (Verdict::Keep, _) => "kept, though burned in another case",
-            (Verdict::Burn, "") => "burned in another case",
-            (Verdict::Burn, reason) => reason,
+            (BurnChoice::Keep, _) => "kept, though burned in another case",
+            (BurnChoice::Burn, "") => "burned in another case",
+            (BurnChoice::Burn, reason) => reason,
         };
         let mut journal = LoadedCase::load(&leaning.case.path, stamp)?.journal;
         journal.patience = PATIENCE;

@@ -498,7 +498,7 @@ fn assessment(item: &shape::Item, frame: &Frame) -> Result<Assessment> {
     ))
 }
 
-fn sensor_reading(reading: &shape::Reading, scale: &Scale) -> Result<case::Reading> {
+fn sensor_reading(reading: &shape::Reading, scale: &Scale) -> Result<case::SensorReading> {
     let rates = probs(
         [("hit", &reading.hit), ("false_alarm", &reading.false_alarm)],
         scale,
@@ -506,7 +506,7 @@ fn sensor_reading(reading: &shape::Reading, scale: &Scale) -> Result<case::Readi
     let [Some(hit), Some(false_alarm)] = &rates[..] else {
         refuse!("a reading needs both a hit and a false_alarm rate")
     };
-    case::Reading::new(
+    case::SensorReading::new(
         &reading.sensor.text(),
         &reading.said.text(),
         hit.clone(),

@@ -158,7 +158,7 @@ fn hypotheses(frame: &Frame, parent: Option<HypId>) -> Vec<shape::Hypothesis> {
 
 fn item(item: &Item, frame: &Frame, renumbered: &impl Fn(ItemId) -> String) -> shape::Item {
     let field = |field: Field| text(field.get(item));
-    let reading = |reading: &crate::case::Reading| shape::Reading {
+    let reading = |reading: &crate::case::SensorReading| shape::Reading {
         said: text(reading.said()),
         sensor: text(&reading.sensor),
         hit: prob(Some(&reading.hit)),

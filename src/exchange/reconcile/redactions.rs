@@ -7,7 +7,9 @@ use std::sync::Arc;
 use super::identity::{Identity, Kin, is_serial};
 use super::memory::{Memory, original_name};
 use super::values::Value;
-use crate::case::{Assessment, Item, ItemId, ItemWordsMut, REDACTED, Reading, left_by_redaction};
+use crate::case::{
+    Assessment, Item, ItemId, ItemWordsMut, REDACTED, SensorReading, left_by_redaction,
+};
 use crate::exchange::{Label, Row};
 use crate::journal::{History, Kind};
 
@@ -55,7 +57,7 @@ impl Remains<'_> {
                     }
                 }
                 ItemWordsMut::Sensors(readings) => {
-                    for Reading { sensor, .. } in readings {
+                    for SensorReading { sensor, .. } in readings {
                         if !self.has_had(|it| it.readings.iter().any(|it| it.sensor == *sensor)) {
                             had_words |= replace(sensor, "");
                         }

@@ -1,7 +1,7 @@
 //! Why a picture's numbers are not those that the room has just read.
 
 use super::Slide;
-use crate::case::{Chance, Item, Name, Outcome, Reading};
+use crate::case::{Chance, Item, Name, Outcome, SensorReading};
 use crate::inference::{Model, SpokenBy, Step};
 use crate::text::{capitalise, clip, list};
 
@@ -40,7 +40,7 @@ fn of_observation(item: &Item) -> Vec<String> {
         _ if item.assessment.is_ratios() => "it gives only ratios".to_owned(),
         _ if !item.readings.is_empty() => format!(
             "it is known only through sensors that can err, which said {}",
-            list(item.readings.iter().map(Reading::said))
+            list(item.readings.iter().map(SensorReading::said))
         ),
         Outcome::Absent if detection < 1.0 => format!(
             "it was not seen, but would be noticed only {} of the time",

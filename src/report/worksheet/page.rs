@@ -22,7 +22,7 @@ const SCRIPT: &str = include_str!("../../../assets/phone/worksheet.js");
 
 #[derive(Template)]
 #[template(path = "worksheet.html", config = "assets/templates/askama.toml")]
-struct Page<'a> {
+struct WorksheetPage<'a> {
     style: &'static str,
     script: &'static str,
     /// By which the page runs its own script and no other.
@@ -48,10 +48,10 @@ struct Card {
     about: String,
     text: String,
     asides: Vec<String>,
-    values: Vec<Value>,
+    values: Vec<AskedValue>,
 }
 
-struct Value {
+struct AskedValue {
     heading: String,
     prompt: String,
     remark: String,
@@ -62,8 +62,8 @@ fn values(
     asked: &[Place],
     prompt: fn(&str) -> String,
     earlier: Option<&Dispute>,
-) -> Vec<Value> {
-    let value = |&place: &Place| Value {
+) -> Vec<AskedValue> {
+    let value = |&place: &Place| AskedValue {
         heading: worksheet::heading(model, place),
         prompt: prompt(&model.name(place).to_string()),
         remark: earlier.map_or(String::new(), |earlier| {
@@ -109,7 +109,7 @@ pub fn write(model: &Model, round: u32) -> Result<Vec<u8>> {
     let mut cards = vec![prior(model, &feedback)];
     cards.extend(worksheet::items(model).map(|(id, it)| item(model, id, it, &feedback)));
     let heading = |&leaf: &Place| worksheet::heading(model, leaf);
-    let page = Page {
+    let page = WorksheetPage {
         style: STYLE,
         script: SCRIPT,
         // A browser hashes the script after it has made its line endings plain.

@@ -1,6 +1,6 @@
 //! A drill: each problem, then what the answer says of the reasoning, and at last the score.
 
-use super::{Block, Entry, Page, Row, Value};
+use super::{AnswerForm, Block, PhonePage, ProbabilityField, SummaryRow};
 use crate::analysis::drill::Verdict;
 use crate::case::{Chance, Name};
 use crate::casework::classroom::{Classroom, Solution};
@@ -8,15 +8,15 @@ use crate::report::drill;
 use crate::text::capitalise;
 
 /// A problem that has been answered if one is asked for, and otherwise the member's next.
-pub fn at(classroom: &Classroom, member: &Name, asked: Option<usize>) -> Page {
+pub fn at(classroom: &Classroom, member: &Name, asked: Option<usize>) -> PhonePage {
     let problems = classroom.problems();
     let solutions = classroom.register().solutions_of(member);
-    let page = |number: usize| Page {
+    let page = |number: usize| PhonePage {
         stage: format!("Problem {number} of {}", problems.len()),
         progress: Some((solutions.len(), problems.len())),
         // The problems are about other things than the case.
         question: String::new(),
-        ..Page::new(classroom)
+        ..PhonePage::new(classroom)
     };
     let solved = asked.and_then(|number| Some((number, solutions.get(number.checked_sub(1)?)?)));
     if let Some((number, solution)) = solved {
@@ -24,7 +24,7 @@ pub fn at(classroom: &Classroom, member: &Name, asked: Option<usize>) -> Page {
             true => "Next problem",
             false => "Your score",
         };
-        return Page {
+        return PhonePage {
             blocks: marked(solution),
             onward: Some((label, (number + 1).to_string())),
             ..page(number)
@@ -32,23 +32,23 @@ pub fn at(classroom: &Classroom, member: &Name, asked: Option<usize>) -> Page {
     }
     let number = solutions.len() + 1;
     let Some(problem) = problems.get(solutions.len()) else {
-        return Page {
+        return PhonePage {
             stage: "Drill".to_owned(),
             blocks: score(&solutions, true),
             ..page(number)
         };
     };
-    let value = Value {
+    let value = ProbabilityField {
         prompt: "Your answer, like 30% or 3 in 10".to_owned(),
-        ..Value::default()
+        ..ProbabilityField::default()
     };
-    Page {
+    PhonePage {
         blocks: vec![Block::Words(drill::statement(problem))],
-        form: Some(Entry {
+        form: Some(AnswerForm {
             at: number.to_string(),
             values: vec![value],
             button: "Answer",
-            ..Entry::default()
+            ..AnswerForm::default()
         }),
         ..page(number)
     }
@@ -73,7 +73,7 @@ fn marked(solution: &Solution) -> Vec<Block> {
 pub(super) fn score(solutions: &[Solution], has_links: bool) -> Vec<Block> {
     let is_right = |it: &&Solution| it.problem.judge(it.answer) == Verdict::Right;
     let right = solutions.iter().filter(is_right).count();
-    let row = |(number, it): (usize, &Solution)| Row {
+    let row = |(number, it): (usize, &Solution)| SummaryRow {
         label: format!(
             "{number}. {}",
             capitalise(it.problem.judge(it.answer).label())

@@ -29,7 +29,7 @@ pub static POLICY: LazyLock<String> = LazyLock::new(|| {
 
 #[derive(Default, Template)]
 #[template(path = "phone.html", config = "assets/templates/askama.toml")]
-pub struct Page {
+pub struct PhonePage {
     pub member: String,
     banner: String,
     question: String,
@@ -41,16 +41,16 @@ pub struct Page {
     progress: Option<(usize, usize)>,
     refusal: String,
     heading: String,
-    evidence: Option<Evidence>,
+    evidence: Option<ItemCard>,
     blocks: Vec<Block>,
-    form: Option<Entry>,
+    form: Option<AnswerForm>,
     /// What follows the form.
     afterwords: Vec<Block>,
     /// A label, and the place that it leads to.
     onward: Option<(&'static str, String)>,
 }
 
-struct Evidence {
+struct ItemCard {
     about: String,
     text: String,
     premises: Vec<String>,
@@ -63,12 +63,12 @@ enum Block {
     /// A number to be seen from across a desk, and whether it is good news.
     Verdict(String, Option<bool>),
     Quotations(Vec<String>),
-    Rows(Vec<Row>),
+    Rows(Vec<SummaryRow>),
     /// Made by this program, with its text already escaped.
     Svg(String),
 }
 
-struct Row {
+struct SummaryRow {
     label: String,
     value: String,
     /// The place that it leads to.
@@ -76,11 +76,11 @@ struct Row {
 }
 
 #[derive(Default)]
-struct Entry {
+struct AnswerForm {
     /// The place that it answers.
     at: String,
     name: Option<String>,
-    values: Vec<Value>,
+    values: Vec<ProbabilityField>,
     reason: Option<String>,
     can_go_back: bool,
     button: &'static str,
@@ -88,7 +88,7 @@ struct Entry {
 
 /// A probability, asked for with a slider and a box.
 #[derive(Default)]
-struct Value {
+struct ProbabilityField {
     prompt: String,
     typed: String,
     /// Where the slider starts, in percent. `None` leaves it unset.
@@ -98,7 +98,7 @@ struct Value {
     remark: String,
 }
 
-impl Page {
+impl PhonePage {
     fn new(classroom: &Classroom) -> Self {
         let paper = classroom.paper();
         Self {
@@ -148,7 +148,7 @@ impl Page {
     }
 }
 
-impl Evidence {
+impl ItemCard {
     fn of(item: ShownItem) -> Self {
         let mut about = vec![item.date.caption()];
         about.extend(item.source.map(Name::to_string));
@@ -163,48 +163,48 @@ impl Evidence {
     }
 }
 
-pub fn join(classroom: &Classroom) -> Page {
+pub fn join(classroom: &Classroom) -> PhonePage {
     let privacy = "Your instructor sees it. Other phones are shown your answers without it.";
-    Page {
+    PhonePage {
         // Someone who is typing their name should not be interrupted.
         turn: String::new(),
         heading: "Join the class".to_owned(),
-        form: Some(Entry {
+        form: Some(AnswerForm {
             name: Some(String::new()),
             button: "Join",
-            ..Entry::default()
+            ..AnswerForm::default()
         }),
         afterwords: vec![Block::Aside(privacy.to_owned())],
-        ..Page::new(classroom)
+        ..PhonePage::new(classroom)
     }
 }
 
-pub fn waiting(classroom: &Classroom) -> Page {
+pub fn waiting(classroom: &Classroom) -> PhonePage {
     let words = "Nothing is open just now. This page will change when something is.";
-    Page {
+    PhonePage {
         heading: "Look at the screen".to_owned(),
         blocks: vec![Block::Words(words.to_owned())],
-        ..Page::new(classroom)
+        ..PhonePage::new(classroom)
     }
 }
 
-pub fn guess(classroom: &Classroom, member: &Name, prompt: GuessPrompt) -> Page {
+pub fn guess(classroom: &Classroom, member: &Name, prompt: GuessPrompt) -> PhonePage {
     let paper = classroom.paper();
     let name = paper.place(prompt.hypothesis).map(|it| paper.name(it));
     let name = name.map_or("it".to_owned(), Name::to_string);
-    let evidence = prompt.item.and_then(|id| paper.item(id)).map(Evidence::of);
+    let evidence = prompt.item.and_then(|id| paper.item(id)).map(ItemCard::of);
     let own = classroom.register().guess_of(member, prompt);
     let said = |guess| {
         let guess = Chance::of(guess).brief();
         Block::Verdict(format!("Your guess of {guess} is in"), Some(true))
     };
-    let value = Value {
+    let value = ProbabilityField {
         prompt: format!("How likely is {name} now?"),
         typed: own.map(|it| Chance::of(it).brief()).unwrap_or_default(),
         position: own.map(|guess| guess * 100.0),
-        ..Value::default()
+        ..ProbabilityField::default()
     };
-    Page {
+    PhonePage {
         stage: format!("Guess {}", prompt.step),
         heading: match evidence {
             Some(_) => String::new(),
@@ -212,21 +212,21 @@ pub fn guess(classroom: &Classroom, member: &Name, prompt: GuessPrompt) -> Page 
         },
         evidence,
         blocks: own.map(said).into_iter().collect(),
-        form: Some(Entry {
+        form: Some(AnswerForm {
             values: vec![value],
             button: if own.is_some() { "Change it" } else { "Guess" },
-            ..Entry::default()
+            ..AnswerForm::default()
         }),
-        ..Page::new(classroom)
+        ..PhonePage::new(classroom)
     }
 }
 
 pub fn not_saved() -> String {
     let words = "The instructor's computer could not save that. Go back, and try again.";
-    let page = Page {
+    let page = PhonePage {
         heading: "Not saved".to_owned(),
         blocks: vec![Block::Words(words.to_owned())],
-        ..Page::default()
+        ..PhonePage::default()
     };
     page.html().unwrap_or_else(|_| words.to_owned())
 }

@@ -1,11 +1,11 @@
 //! A member's private page.
 
-use super::{Block, Page, Row, drill, round};
+use super::{Block, PhonePage, SummaryRow, drill, round};
 use crate::case::Name;
 use crate::casework::classroom::{Classroom, Debrief, Departure, OwnResult};
 use crate::report::chart::Spread;
 
-pub fn of(classroom: &Classroom, member: &Name) -> Page {
+pub fn of(classroom: &Classroom, member: &Name) -> PhonePage {
     let mut blocks = Vec::new();
     if let Some(debrief) = &classroom.paper().debrief
         && let Some(own) = debrief.members.get(member)
@@ -22,11 +22,11 @@ pub fn of(classroom: &Classroom, member: &Name) -> Page {
     if blocks.is_empty() {
         blocks.push(Block::Words("You gave no answers.".to_owned()));
     }
-    Page {
+    PhonePage {
         stage: "Only you see this page".to_owned(),
         heading: "Your results".to_owned(),
         blocks,
-        ..Page::new(classroom)
+        ..PhonePage::new(classroom)
     }
 }
 
@@ -64,7 +64,7 @@ fn departures(classroom: &Classroom, debrief: &Debrief, own: &OwnResult) -> Vec<
     for Departure { question, values } in &own.departures {
         let mut rows = Vec::new();
         for &(place, own, median) in values {
-            rows.push(Row {
+            rows.push(SummaryRow {
                 label: classroom.paper().name(place).to_string(),
                 value: format!("you {}, class {}", own.whole(), median.whole()),
                 link: None,

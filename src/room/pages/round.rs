@@ -1,6 +1,6 @@
 //! A round: the prior, one item to a page, and then all of a member's answers.
 
-use super::{Block, Entry, Evidence, Page, Row, Value};
+use super::{AnswerForm, Block, ItemCard, PhonePage, ProbabilityField, SummaryRow};
 use crate::case::{ItemId, Name, Place, Prob};
 use crate::casework::classroom::Classroom;
 use crate::report::room::counts_in;
@@ -13,7 +13,7 @@ const BARS: usize = 10;
 /// More would not be read on a phone.
 const MOST_REASONS: usize = 8;
 
-pub fn question(classroom: &Classroom, member: &Name, round: u32, index: usize) -> Page {
+pub fn question(classroom: &Classroom, member: &Name, round: u32, index: usize) -> PhonePage {
     let paper = classroom.paper();
     let question = paper.questions[index];
     let items = paper.questions.len() - 1;
@@ -27,7 +27,7 @@ pub fn question(classroom: &Classroom, member: &Name, round: u32, index: usize) 
         let remarks: Vec<String> = remarks
             .chain(earlier.map(|it| phone::earlier_answers("class", it, place)))
             .collect();
-        Value {
+        ProbabilityField {
             prompt: match question {
                 None => prompts::prior(&name),
                 Some(_) => prompts::likelihood(&name),
@@ -40,14 +40,14 @@ pub fn question(classroom: &Classroom, member: &Name, round: u32, index: usize) 
     };
     let asked = paper.asked_about(question).iter();
     let own_reason = classroom.answers_of(member).reasons.get(&question).copied();
-    let mut page = Page {
+    let mut page = PhonePage {
         stage: match question {
             None => format!("Round {round} · To begin"),
             Some(_) => format!("Round {round} · Item {index} of {items}"),
         },
         progress: Some((index, items + 1)),
-        evidence: question.and_then(|id| paper.item(id)).map(Evidence::of),
-        form: Some(Entry {
+        evidence: question.and_then(|id| paper.item(id)).map(ItemCard::of),
+        form: Some(AnswerForm {
             at: place_of(question),
             values: asked
                 .zip(classroom.answer_of(member, question))
@@ -56,10 +56,10 @@ pub fn question(classroom: &Classroom, member: &Name, round: u32, index: usize) 
             reason: Some(own_reason.unwrap_or_default().to_owned()),
             can_go_back: index > 0,
             button: if index == items { "Finish" } else { "Next" },
-            ..Entry::default()
+            ..AnswerForm::default()
         }),
         afterwords: reasons(classroom, member, question),
-        ..Page::new(classroom)
+        ..PhonePage::new(classroom)
     };
     if let (None, Some(last)) = (question, paper.remainder()) {
         page.heading = "Where do you start?".to_owned();
@@ -95,13 +95,13 @@ pub fn label(classroom: &Classroom, question: Option<ItemId>) -> String {
     item.map_or("Before any evidence".to_owned(), |it| clip(&it.text, 120))
 }
 
-pub fn summary(classroom: &Classroom, member: &Name, round: u32) -> Page {
+pub fn summary(classroom: &Classroom, member: &Name, round: u32) -> PhonePage {
     let questions = &classroom.paper().questions;
     let answered = classroom.answered_by(member, round);
     let row = |&question: &Option<ItemId>| {
         let values = classroom.answer_of(member, question).into_iter().flatten();
         let values: Vec<String> = values.map(|value| value.reading()).collect();
-        Row {
+        SummaryRow {
             label: label(classroom, question),
             value: match answered.contains(&question) {
                 true => values.join(" / "),
@@ -117,7 +117,7 @@ pub fn summary(classroom: &Classroom, member: &Name, round: u32) -> Page {
     let names: Vec<String> = asked.map(|&place| paper.name(place).to_string()).collect();
     let open = questions.iter().filter(|it| !answered.contains(it)).count();
     let words = "Your answers are saved. Touch one to change it, for as long as the round is open.";
-    Page {
+    PhonePage {
         stage: format!("Round {round}"),
         progress: Some((questions.len() - open, questions.len())),
         heading: match open {
@@ -129,6 +129,6 @@ pub fn summary(classroom: &Classroom, member: &Name, round: u32) -> Page {
             Block::Aside(format!("An item's numbers are for {}.", names.join(" / "))),
             Block::Rows(questions.iter().map(row).collect()),
         ],
-        ..Page::new(classroom)
+        ..PhonePage::new(classroom)
     }
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::analysis::subject;
-use crate::casework::merge::{OtherCopy, Outcome, Side};
+use crate::casework::merge::{MergeOutcome, OtherCopy, Side};
 use crate::casework::rescue::Loss;
 use crate::casework::settling::Settling;
 use crate::files::name_of;
@@ -169,16 +169,16 @@ fn commit(context: &Context, merging: Merging, reason: String) -> Result<Effect>
     ))
 }
 
-fn finish(mut merging: Merging, journal: Journal, model: Model, outcome: Outcome) -> Effect {
+fn finish(mut merging: Merging, journal: Journal, model: Model, outcome: MergeOutcome) -> Effect {
     let name = merging.copy.name.clone();
     let notes = match outcome {
-        Outcome::Unsettled(plan) => {
+        MergeOutcome::Unsettled(plan) => {
             merging.settling = merging.settling.carried_over_to(*plan);
             let news = "Nothing is merged yet: the case changed meanwhile, and has a new conflict.";
             return Effect::caution(news).and(go_on(merging));
         }
-        Outcome::NothingNew => None,
-        Outcome::Merged(merged) => Some(merge::notes(&merged)),
+        MergeOutcome::NothingNew => None,
+        MergeOutcome::Merged(merged) => Some(merge::notes(&merged)),
     };
     let shown = if merging.home.is_some() {
         let into = merging.into;

@@ -13,17 +13,17 @@ use crate::{Error, Result};
 /// More can be added once the case is open.
 const MOST: usize = 12;
 
-struct Slot {
+struct HypothesisRow {
     name: OptionalField<Name>,
     label: LabelField,
     /// The template's hypothesis that it starts with.
     held: Option<HypId>,
 }
 
-pub struct HypothesisFields(Vec<Slot>);
+pub struct HypothesisFields(Vec<HypothesisRow>);
 
 /// What the fields hold.
-pub struct Named {
+pub struct NamedHypotheses {
     /// Only their names and labels are set.
     pub hypotheses: Hypotheses,
     /// The template's hypothesis that each continues.
@@ -52,7 +52,7 @@ impl HypothesisFields {
             let title = format!("Hypothesis {}", index + 1);
             let field = FormField::new(title, prompt(index, id.is_some()))
                 .holding(hypothesis.map_or("", |it| &it.name));
-            slots.push(Slot {
+            slots.push(HypothesisRow {
                 name: fields.blank_or(field.prose(), Name::parse),
                 label: LabelField::add(fields, hypothesis.and_then(|it| it.label.as_ref())),
                 held: id,
@@ -61,7 +61,11 @@ impl HypothesisFields {
         Self(slots)
     }
 
-    pub fn read(&self, answers: &mut Answers, template: Option<&Template>) -> Result<Named> {
+    pub fn read(
+        &self,
+        answers: &mut Answers,
+        template: Option<&Template>,
+    ) -> Result<NamedHypotheses> {
         let filled = self.filled(answers);
         let names: Vec<&Name> = filled.iter().map(|(_, name)| name).collect();
         let narrowed = narrowed_by_both(&names);
@@ -90,15 +94,15 @@ impl HypothesisFields {
                 hypotheses[id].label = hypotheses[id].label.as_ref().map(only).transpose()?;
             }
         }
-        Ok(Named {
+        Ok(NamedHypotheses {
             hypotheses,
             continued,
         })
     }
 
     /// The slots that hold a name. Of the blank ones after them, only the first is shown.
-    fn filled(&self, answers: &mut Answers) -> Vec<(&Slot, Name)> {
-        let is_typed = |slot: &Slot| !answers.is_blank(&slot.name);
+    fn filled(&self, answers: &mut Answers) -> Vec<(&HypothesisRow, Name)> {
+        let is_typed = |slot: &HypothesisRow| !answers.is_blank(&slot.name);
         let typed = self.0.iter().filter(|slot| is_typed(slot)).count();
         let last = self
             .0
@@ -121,7 +125,7 @@ impl HypothesisFields {
     }
 
     /// Gives the focused slot its test of a good hypothesis, or else its offer of one.
-    fn advise(&self, answers: &mut Answers, filled: &[(&Slot, Name)]) {
+    fn advise(&self, answers: &mut Answers, filled: &[(&HypothesisRow, Name)]) {
         let Some(index) = self.0.iter().position(|it| answers.has_focus(&it.name)) else {
             return;
         };
@@ -140,7 +144,7 @@ impl HypothesisFields {
     fn compare(
         &self,
         answers: &mut Answers,
-        filled: &[(&Slot, Name)],
+        filled: &[(&HypothesisRow, Name)],
         template: &Template,
     ) -> Vec<Option<HypId>> {
         let old = &template.frame.hypotheses;

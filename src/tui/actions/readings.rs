@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::zero::save_item;
-use crate::case::{ItemId, Reading, Scale};
+use crate::case::{ItemId, Scale, SensorReading};
 use crate::casework::drafts::Topic;
 use crate::casework::revising;
 use crate::tui::context::Context;
@@ -20,12 +20,18 @@ struct ReadingFields {
 }
 
 impl ReadingFields {
-    fn add(fields: &mut Fields, number: usize, old: Option<&Reading>, scale: &Arc<Scale>) -> Self {
+    fn add(
+        fields: &mut Fields,
+        number: usize,
+        old: Option<&SensorReading>,
+        scale: &Arc<Scale>,
+    ) -> Self {
         let prompt = "Who or what looked for it? May be left blank.";
         let field = FormField::new(format!("Sensor {number}"), prompt);
         let sensor = fields.text(field.holding(old.map_or("", |old| &old.sensor)));
         let prompt = "Did it report the event? One that stayed silent said no.";
-        let field = FormField::new("  Said", prompt).holding(old.map_or("yes", Reading::said));
+        let field =
+            FormField::new("  Said", prompt).holding(old.map_or("yes", SensorReading::said));
         let said = fields.choice(field, ["yes", "no"].map(|word| (word, word)));
         let prompt =
             "When the event happens, how often does it say yes? Clear both rates to remove it.";
@@ -43,12 +49,12 @@ impl ReadingFields {
     }
 
     /// `None` unless it has both its rates.
-    fn read(&self, answers: &mut Answers) -> Result<Option<Reading>> {
+    fn read(&self, answers: &mut Answers) -> Result<Option<SensorReading>> {
         let said = answers.get(&self.said).unwrap_or("yes");
         let rates = answers.together([&self.hit, &self.false_alarm]);
         if let [Some(hit), Some(false_alarm)] = &rates[..] {
             let sensor = answers.get(&self.sensor);
-            return Reading::new(&sensor, said, hit.clone(), false_alarm.clone()).map(Some);
+            return SensorReading::new(&sensor, said, hit.clone(), false_alarm.clone()).map(Some);
         }
         let lacking = Error::new("a reading needs both rates");
         match (

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::casework::caseload::{
-    Burning, Caseload, Leaning, Recorded, Survey, Verdict, lineage_of,
+    BurnChoice, BurnSurvey, Burning, Caseload, Leaning, Recorded, lineage_of,
 };
 use crate::report::spreading;
 use crate::text::{clip, count};
@@ -36,7 +36,7 @@ pub fn offer(context: &Context, burning: Burning, if_none: Option<String>) -> Re
     }))
 }
 
-fn ask(burning: &Burning, survey: &Survey, if_none: Option<String>) -> Effect {
+fn ask(burning: &Burning, survey: &BurnSurvey, if_none: Option<String>) -> Effect {
     let (open, spared): (Vec<Leaning>, Vec<Leaning>) =
         (survey.leanings.iter().cloned()).partition(|it| it.spared.is_none());
     let mut left = spreading::out_of_reach(survey);
@@ -84,8 +84,8 @@ fn choose(burning: Burning, open: Vec<Leaning>, left: Vec<String>, all: bool) ->
         let field = FormField::new(clip(&leaning.case.name, WIDEST_NAME), prompt);
         let options = [
             ("leave", None),
-            ("burn", Some(Verdict::Burn)),
-            ("keep", Some(Verdict::Keep)),
+            ("burn", Some(BurnChoice::Burn)),
+            ("keep", Some(BurnChoice::Keep)),
         ];
         let field = field.holding(if all { "burn" } else { "leave" });
         asked.push((fields.choice(field, options), leaning));
@@ -128,7 +128,7 @@ fn choose(burning: Burning, open: Vec<Leaning>, left: Vec<String>, all: bool) ->
 fn record(
     context: &Context,
     burning: Burning,
-    verdicts: Vec<(Leaning, Verdict)>,
+    verdicts: Vec<(Leaning, BurnChoice)>,
     left: Vec<String>,
 ) -> Effect {
     if verdicts.is_empty() {

@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use super::framing;
 use super::hypotheses::PriorFields;
 use super::kind::{DeadlineFields, PaceFields};
-use super::naming::{HypothesisFields, Named};
+use super::naming::{HypothesisFields, NamedHypotheses};
 use crate::case::{Case, Frame, HypId, Hypotheses};
 use crate::casework::drafts::Topic;
 use crate::casework::template::{Forebears, Origin, Template};
@@ -75,7 +75,7 @@ pub fn question_and_answers(context: &Context, template: Option<Template>) -> Fo
         if answers.has_focus(&question) {
             answers.remarks.push(framing::SUITED.to_owned());
         }
-        let Named {
+        let NamedHypotheses {
             hypotheses,
             continued,
         } = names.read(answers, template.as_deref())?;

@@ -23,7 +23,7 @@ pub type Action = Rc<dyn Fn(&Context) -> Result<Effect>>;
 pub type PlainAction = fn(&Context) -> Result<Effect>;
 
 type Continuation = Box<dyn FnOnce(&Context) -> Result<Effect>>;
-type Verdict = Box<dyn FnOnce(&Context, Result<()>) -> Result<Effect>>;
+type AfterAttempt = Box<dyn FnOnce(&Context, Result<()>) -> Result<Effect>>;
 type ViewAction = Box<dyn FnOnce(&mut dyn Any, &Context) -> Result<Effect>>;
 type Decider = Box<dyn Fn(&History) -> Result<Request>>;
 type SlowDecider = Box<dyn FnOnce(&History) -> Result<Change> + Send>;
@@ -52,7 +52,7 @@ pub enum Effect {
     /// Decides what to do once the effects before it are done.
     Then(Continuation),
     /// Tries an effect, and decides what to do by how it went.
-    Attempt(Box<Effect>, Verdict),
+    Attempt(Box<Effect>, AfterAttempt),
     /// Made by [`Effect::in_view`].
     InView(TypeId, ViewAction),
 

@@ -25,7 +25,7 @@ const SOURCE_WIDTH: usize = 14;
 const BARS_AT: [f64; 2] = [2.0, 4.0];
 
 /// Which columns a width has room for, and how wide they are.
-struct Plan {
+struct ColumnPlan {
     date_format: &'static str,
     date_width: usize,
     has_source: bool,
@@ -37,7 +37,7 @@ struct Plan {
     has_change: bool,
 }
 
-impl Plan {
+impl ColumnPlan {
     fn new(model: &Scene, area: Rect) -> Self {
         let (date_format, date_width) = date_format(model);
         let width = usize::from(section::inside(area).width);
@@ -122,13 +122,13 @@ impl Plan {
 
 /// Whether the table shows each item's numbers in a window this wide.
 pub fn has_value_columns(model: &Scene, area: Rect) -> bool {
-    Plan::new(model, area).value_width.is_some()
+    ColumnPlan::new(model, area).value_width.is_some()
 }
 
 /// Puts the rows of one frame into words.
 struct Rows<'a> {
     open_case: &'a OpenCase,
-    plan: &'a Plan,
+    plan: &'a ColumnPlan,
     theme: Theme,
     rivals: Rivals,
     followed: Place,
@@ -273,7 +273,7 @@ pub fn draw(painter: &mut Painter, area: Rect, context: &Context, open_case: &Op
     let selected = coming
         .and_then(|id| ids.iter().position(|row| *row == Some(id)))
         .unwrap_or_else(|| open_case.selection.row_index(&ids));
-    let plan = Plan::new(scene, area);
+    let plan = ColumnPlan::new(scene, area);
     let mut rows = Rows {
         open_case,
         plan: &plan,

@@ -4,7 +4,7 @@ use super::app::App;
 use super::stack::{Deed, deed};
 use crate::case::Change;
 use crate::casework::classroom;
-use crate::casework::outset::{self, Outset, Verdict};
+use crate::casework::outset::{self, Clearance, Outset};
 use crate::inference::Model;
 use crate::journal::{History, Journal, Request};
 use crate::report::{caveats, contest, trail};
@@ -59,8 +59,8 @@ impl App {
                 return Ok(request.clone());
             };
             match outset::weigh(history, outset, change.clone())? {
-                Verdict::Clear(change) => Ok(change.into()),
-                Verdict::Contested(found) => {
+                Clearance::Clear(change) => Ok(change.into()),
+                Clearance::Contested(found) => {
                     Err(Error::new(contest::describe(&found)).of_kind(ErrorKind::Overtaken))
                 }
             }

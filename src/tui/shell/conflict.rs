@@ -20,7 +20,7 @@ use crate::tui::widgets::{Hit, Painter, wrap};
 const LEAD_IN: usize = 80;
 
 /// A line across both columns, or a line of each.
-enum Line {
+enum ConflictLine {
     Across(String, Style),
     Beside([String; 2], Style),
 }
@@ -40,7 +40,7 @@ pub fn draw(painter: &mut Painter, area: Rect, merging: &Merging) {
     let mut lines = beside(authors, column_width, theme.muted());
     for row in &sides.rows {
         let subject = wrap(&row.subject, text_width).into_iter();
-        lines.extend(subject.map(|line| Line::Across(line, Style::new().bold())));
+        lines.extend(subject.map(|line| ConflictLine::Across(line, Style::new().bold())));
         let values = from_first_difference([&row.ours, &row.theirs], LEAD_IN);
         lines.extend(beside(values, column_width, Style::new()));
     }
@@ -74,10 +74,10 @@ pub fn draw(painter: &mut Painter, area: Rect, merging: &Merging) {
     {
         let row = Painter::row(body, index);
         match line {
-            Line::Across(text, style) => {
+            ConflictLine::Across(text, style) => {
                 painter.text(row, text, *style);
             }
-            Line::Beside([ours, theirs], style) => {
+            ConflictLine::Beside([ours, theirs], style) => {
                 let [left, rule, right] = columns(row);
                 painter.text(left, ours, *style);
                 painter.text(rule, " │", theme.border());
@@ -110,12 +110,12 @@ fn choices(painter: &mut Painter, row: Rect, merging: &Merging) {
     }
 }
 
-fn beside(texts: [String; 2], width: u16, style: Style) -> Vec<Line> {
+fn beside(texts: [String; 2], width: u16, style: Style) -> Vec<ConflictLine> {
     let wrapped = texts.map(|text| wrap(&text, width));
     let height = wrapped[0].len().max(wrapped[1].len());
     let line = |index: usize| {
         let pair = wrapped.each_ref();
-        Line::Beside(
+        ConflictLine::Beside(
             pair.map(|it| it.get(index).cloned().unwrap_or_default()),
             style,
         )

@@ -5,7 +5,7 @@ use ratatui::style::Style;
 use ratatui::text::Span;
 use unicode_width::UnicodeWidthStr;
 
-use super::remarks::{Kind, tally};
+use super::remarks::{RemarkKind, tally};
 use super::{ADD_MEMBER, OPEN_ROW, PanelPage, PanelView, ROOM, SHEET_NOTES, TAKE_IN, WORKSHEET};
 use super::{curves, disagreement, list, rounds};
 use crate::case::Fate;
@@ -75,8 +75,8 @@ fn remarks(
     let is_named = !open_case.audience.hides_names;
     let key = context.hint(SHEET_NOTES);
     let style = |kind| match kind {
-        Kind::NotRead => theme.error(),
-        Kind::Skipped | Kind::Note => theme.caution(),
+        RemarkKind::NotRead => theme.error(),
+        RemarkKind::Skipped | RemarkKind::Note => theme.caution(),
     };
     let mut lines: Vec<(String, Style)> = Vec::new();
     if let Some(failure) = view.inbox.as_ref().and_then(|it| it.failure.as_ref()) {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::PanelView;
-use super::remarks::{Kind, Remark};
+use super::remarks::{Remark, RemarkKind};
 use crate::case::Change;
 use crate::exchange::returns::{self, Arrival, Arrivals};
 use crate::exchange::{Reading, SheetOptions};
@@ -122,7 +122,8 @@ impl Inbox {
             file.changed = None;
             file.remarks = Remark::on(sheet, outcome);
             if sheet.was_seen_before && !is_news {
-                file.remarks.retain(|remark| remark.kind != Kind::Note);
+                file.remarks
+                    .retain(|remark| remark.kind != RemarkKind::Note);
             }
         }
         self.failure = None;

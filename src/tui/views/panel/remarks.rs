@@ -7,7 +7,7 @@ use crate::exchange::returns::Arrival;
 use crate::text::{count, list};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum RemarkKind {
     NotRead,
     Skipped,
     Note,
@@ -15,11 +15,11 @@ pub enum Kind {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remark {
-    pub kind: Kind,
+    pub kind: RemarkKind,
     pub text: String,
 }
 
-impl Kind {
+impl RemarkKind {
     pub fn label(self) -> &'static str {
         match self {
             Self::NotRead => "Not read",
@@ -32,7 +32,7 @@ impl Kind {
 impl Remark {
     pub fn skipped(name: &Path, why: &str) -> Self {
         Self {
-            kind: Kind::Skipped,
+            kind: RemarkKind::Skipped,
             text: format!("{}: skipped, as {why}", name.display()),
         }
     }
@@ -41,13 +41,13 @@ impl Remark {
     pub fn on(sheet: &Arrival, outcome: Result<Vec<String>>) -> Vec<Self> {
         let name = sheet.name.display();
         let note = |note| Self {
-            kind: Kind::Note,
+            kind: RemarkKind::Note,
             text: format!("{name}: {note}"),
         };
         match outcome {
             Ok(notes) => notes.into_iter().map(note).collect(),
             Err(error) => vec![Self {
-                kind: Kind::NotRead,
+                kind: RemarkKind::NotRead,
                 text: format!("{name}: {}", error.without_place(sheet.path.display())),
             }],
         }
@@ -56,14 +56,14 @@ impl Remark {
 
 /// "1 sheet not read and 2 notes", which names nobody.
 pub fn tally(remarks: &[Remark]) -> String {
-    let part = |(kind, noun, fate): (Kind, &str, &str)| {
+    let part = |(kind, noun, fate): (RemarkKind, &str, &str)| {
         let number = remarks.iter().filter(|it| it.kind == kind).count();
         (number > 0).then(|| count(number, noun) + fate)
     };
     let parts = [
-        (Kind::NotRead, "sheet", " not read"),
-        (Kind::Skipped, "file", " skipped"),
-        (Kind::Note, "note", ""),
+        (RemarkKind::NotRead, "sheet", " not read"),
+        (RemarkKind::Skipped, "file", " skipped"),
+        (RemarkKind::Note, "note", ""),
     ];
     list(parts.into_iter().filter_map(part))
 }

@@ -25,7 +25,7 @@ const DETAIL_ROWS: u16 = 7;
 const NUMBER_WIDTH: u16 = 3;
 
 /// One row of the list.
-struct Line {
+struct FindingLine {
     /// The finding that it is part of, by its place in the list.
     finding: Option<usize>,
     is_first: bool,
@@ -108,13 +108,13 @@ fn lines(
     open_case: &OpenCase,
     to_check: &ToCheck,
     listed: &[&Finding],
-) -> Vec<Line> {
+) -> Vec<FindingLine> {
     let ToCheck { model, review, .. } = to_check;
     let mut lines = Vec::new();
     let mut add = |finding, text: &str, style| {
         let wrapped = wrap(text, width.saturating_sub(NUMBER_WIDTH));
         for (row, text) in wrapped.into_iter().enumerate() {
-            lines.push(Line {
+            lines.push(FindingLine {
                 finding,
                 is_first: row == 0,
                 text,
@@ -147,8 +147,8 @@ fn lines(
 
 /// If the list must scroll, draws the estimate that they all come to below it, where it stays in
 /// sight. Gives the space that is left for the findings.
-fn pin_estimate(painter: &mut Painter, area: Rect, lines: &mut Vec<Line>) -> Rect {
-    let is_estimate = |line: &Line| line.finding.is_none();
+fn pin_estimate(painter: &mut Painter, area: Rect, lines: &mut Vec<FindingLine>) -> Rect {
+    let is_estimate = |line: &FindingLine| line.finding.is_none();
     let rows = lines.iter().filter(|line| is_estimate(line)).count() as u16;
     if lines.len() <= area.height.into() || area.height < 2 * rows {
         return area;
@@ -162,7 +162,12 @@ fn pin_estimate(painter: &mut Painter, area: Rect, lines: &mut Vec<Line>) -> Rec
 }
 
 /// The rows to show, which hold all of the selected finding and whatever follows from it.
-fn visible(lines: &[Line], selected: usize, height: usize, view: &ReviewView) -> Range<usize> {
+fn visible(
+    lines: &[FindingLine],
+    selected: usize,
+    height: usize,
+    view: &ReviewView,
+) -> Range<usize> {
     let start_of = |index| {
         let start = lines.iter().position(|line| line.finding == Some(index));
         start.unwrap_or(lines.len())
@@ -177,7 +182,7 @@ fn visible(lines: &[Line], selected: usize, height: usize, view: &ReviewView) ->
 fn draw_lines(
     painter: &mut Painter,
     area: Rect,
-    lines: &[Line],
+    lines: &[FindingLine],
     selected: usize,
     view: &ReviewView,
 ) {

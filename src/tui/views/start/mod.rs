@@ -48,7 +48,7 @@ const FORGET: Command = command(
 );
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Page {
+enum StartPage {
     Cases,
     Found,
     Examples,
@@ -125,22 +125,22 @@ impl View for StartView {
     fn offers(&self, command: Command) -> bool {
         match command {
             SEARCH => !self.desk.is_empty(),
-            EXAMPLES => self.page() == Page::Cases,
+            EXAMPLES => self.page() == StartPage::Cases,
             _ => true,
         }
     }
 
     fn draw(&self, painter: &mut Painter, area: Rect, context: &Context) {
         match self.page() {
-            Page::Cases => {
+            StartPage::Cases => {
                 let below = drawing::header(painter, area, context, &self.desk);
                 cases::draw(painter, below, context, &self.desk, &self.cases);
             }
-            Page::Found => {
+            StartPage::Found => {
                 let below = drawing::header(painter, area, context, &self.desk);
                 self.search.draw(painter, below);
             }
-            Page::Examples => {
+            StartPage::Examples => {
                 let below = drawing::title(painter, area);
                 examples::draw(painter, below, context, &self.examples, &self.desk);
             }
@@ -154,9 +154,9 @@ impl View for StartView {
 
     fn step(&mut self, _context: &Context, by: isize) -> Result<Effect> {
         match self.page() {
-            Page::Cases => self.cases.step(&self.desk, by),
-            Page::Found => self.search.step(by),
-            Page::Examples => self.examples.step(by, examples::ROWS),
+            StartPage::Cases => self.cases.step(&self.desk, by),
+            StartPage::Found => self.search.step(by),
+            StartPage::Examples => self.examples.step(by, examples::ROWS),
         }
         Ok(Effect::Nothing)
     }
@@ -166,9 +166,9 @@ impl View for StartView {
             return Ok(Effect::Nothing);
         };
         let selected = match self.page() {
-            Page::Cases => self.cases.index(&self.desk.by_urgency()),
-            Page::Found => self.search.index(),
-            Page::Examples => self.examples.index,
+            StartPage::Cases => self.cases.index(&self.desk.by_urgency()),
+            StartPage::Found => self.search.index(),
+            StartPage::Examples => self.examples.index,
         };
         if index == selected {
             return self.open_selected(context);
@@ -213,13 +213,13 @@ impl View for StartView {
 }
 
 impl StartView {
-    fn page(&self) -> Page {
+    fn page(&self) -> StartPage {
         if self.search.is_on() {
-            Page::Found
+            StartPage::Found
         } else if self.has_own_cases != self.is_flipped && !self.desk.is_empty() {
-            Page::Cases
+            StartPage::Cases
         } else {
-            Page::Examples
+            StartPage::Examples
         }
     }
 
@@ -243,7 +243,7 @@ impl StartView {
     }
 
     fn turn_matter(&mut self, by: isize) -> Result<Effect> {
-        if self.page() == Page::Cases {
+        if self.page() == StartPage::Cases {
             self.cases.turn_matter(&self.desk, by);
         }
         Ok(Effect::Nothing)
@@ -251,7 +251,7 @@ impl StartView {
 
     fn forget(&mut self, context: &Context) -> Result<Effect> {
         let selected = self.cases.selected(&self.desk);
-        let Some(entry) = selected.filter(|_| self.page() == Page::Cases) else {
+        let Some(entry) = selected.filter(|_| self.page() == StartPage::Cases) else {
             return Ok(Effect::Nothing);
         };
         let path = entry.path.clone();
@@ -266,9 +266,9 @@ impl StartView {
 
     fn open_selected(&mut self, context: &Context) -> Result<Effect> {
         match self.page() {
-            Page::Cases => Ok(self.cases.open(&self.desk)),
-            Page::Found => Ok(self.search.open()),
-            Page::Examples => examples::open(context, self.examples.index),
+            StartPage::Cases => Ok(self.cases.open(&self.desk)),
+            StartPage::Found => Ok(self.search.open()),
+            StartPage::Examples => examples::open(context, self.examples.index),
         }
     }
 }

@@ -19,7 +19,7 @@ enum Upper {
     Everyone(Strip),
 }
 
-struct Plan {
+struct AreaLayout {
     slide: Slide,
     upper: Upper,
     /// For the upper picture, the lower strip and the key.
@@ -47,7 +47,7 @@ pub fn draw(painter: &mut Painter, area: Rect, slide: &Slide) {
 }
 
 /// With its caption.
-fn plan(slide: &Slide, room: Rect, levels: u64) -> (Plan, String) {
+fn plan(slide: &Slide, room: Rect, levels: u64) -> (AreaLayout, String) {
     let slide = slide.narrowed(room.height.into());
     let [plot, key] = split_left(room, room.width.saturating_sub(key_width(&slide, room)));
     let [above, below] = split_off(plot, 2 + plot.height / 12);
@@ -68,7 +68,7 @@ fn plan(slide: &Slide, room: Rect, levels: u64) -> (Plan, String) {
         }
     };
     (
-        Plan {
+        AreaLayout {
             slide,
             upper,
             places,

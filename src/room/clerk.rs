@@ -11,17 +11,17 @@ use tokio::sync::oneshot;
 use crate::casework::classroom::{Board, Classroom};
 use crate::{Error, ErrorKind, Result};
 
-/// How often an idle desk looks for what the instructor has done to the case.
+/// How often an idle clerk looks for what the instructor has done to the case.
 const LOOK_AGAIN: Duration = Duration::from_millis(250);
 
 /// Acts on the classroom, and gives what is to be done once that is saved, or could not be.
 type Job = Box<dyn FnOnce(&mut Classroom) -> Acknowledgement + Send>;
 type Acknowledgement = Box<dyn FnOnce(Result<()>)>;
 
-/// The way to the desk from another thread.
+/// The way to the clerk from another thread.
 #[derive(Clone)]
 pub struct Hatch {
-    /// `None` closes the desk.
+    /// `None` closes the clerk.
     jobs: Sender<Option<Job>>,
     board: Arc<Mutex<Arc<Board>>>,
 }
@@ -56,7 +56,7 @@ impl Hatch {
             // Whoever asked may have gone, and then nobody is owed the result.
             Box::new(move |saved| drop(reply.send(saved.and(result))))
         };
-        // If the desk has closed, the job is dropped, and the receiver says so.
+        // If the clerk has closed, the job is dropped, and the receiver says so.
         drop(self.jobs.send(Some(Box::new(job))));
         replied
     }
@@ -66,12 +66,12 @@ fn closed() -> Error {
     Error::new("the room has closed").of_kind(ErrorKind::Internal)
 }
 
-pub struct Desk {
+pub struct Clerk {
     hatch: Hatch,
     thread: Option<JoinHandle<()>>,
 }
 
-impl Desk {
+impl Clerk {
     pub fn open(classroom: Classroom) -> Result<Self> {
         let (jobs, queue) = mpsc::channel();
         let board = Arc::new(Mutex::new(Arc::new(classroom.board())));
@@ -88,7 +88,7 @@ impl Desk {
     }
 }
 
-impl Drop for Desk {
+impl Drop for Clerk {
     fn drop(&mut self) {
         drop(self.hatch.jobs.send(None));
         drop(self.thread.take().map(JoinHandle::join));
