@@ -56,9 +56,10 @@ pub fn softened(item: &Item, doomed: &[HypId], case: &Case) -> Result<(Item, Str
         } else {
             1.0 - small
         };
-        item.apply(match item.assessment.is_ratios() {
-            true => Edit::Ratio(id, Some(Ratio::parse(&format!("1:{:.0}", 1.0 / value))?)),
-            false => Edit::Likelihood(id, Some(Prob::computed(value, value))),
+        item.apply(if item.assessment.is_ratios() {
+            Edit::Ratio(id, Some(Ratio::parse(&format!("1:{:.0}", 1.0 / value))?))
+        } else {
+            Edit::Likelihood(id, Some(Prob::computed(value, value)))
         })?;
         shown = item.assessment.shown(id, case.hypotheses());
     }

@@ -8,6 +8,7 @@ use super::context::Context;
 use super::output::Output;
 use crate::analysis::drill::{POPULATION, Problem, USUAL_COUNT, Verdict, read_answer, seed_at};
 use crate::analysis::teach::Tree;
+use crate::case::entry::optional;
 use crate::case::{Wording, read_count};
 use crate::report::drill::{comparison, diagnosis, statement};
 use crate::text::thousands;
@@ -83,9 +84,7 @@ fn work_through(out: &mut Output, problem: &Problem) -> Result<Option<Verdict>> 
         format!("└── How many of the rest {show}? "),
     ];
     for (question, right) in questions.iter().zip(problem.counts()) {
-        match ask(out, question, |text| {
-            crate::case::entry::optional(text, read_count)
-        })? {
+        match ask(out, question, |text| optional(text, read_count))? {
             Some(Some(count)) if count != right as f64 => {
                 out.line(format_args!("    It is {}.", thousands(right)))
             }

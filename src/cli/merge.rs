@@ -8,7 +8,7 @@ use super::output;
 use crate::casework::merge::{Conflict, MergeOutcome, OtherCopy, Plan, Side};
 use crate::journal::Journal;
 use crate::report::merge::{self, SideBySide};
-use crate::text::count;
+use crate::text::{count, pad};
 use crate::{Result, refuse};
 
 #[derive(Debug, Args)]
@@ -172,9 +172,10 @@ fn conflict_lines(plan: &Plan, conflict: &Conflict) -> Vec<String> {
     const COLUMN: usize = 37;
     let side_by_side = |ours: &str, theirs: &str| {
         let wrap = |text| textwrap::wrap(text, COLUMN);
-        let (ours, theirs) = (wrap(ours), wrap(theirs));
+        let ours = wrap(ours);
+        let theirs = wrap(theirs);
         let line = |row: usize| {
-            let left = crate::text::pad(ours.get(row).map_or("", |it| it), COLUMN);
+            let left = pad(ours.get(row).map_or("", |it| it), COLUMN);
             let right = theirs.get(row).map_or("", |it| it);
             format!("  {left} │ {right}").trim_end().to_owned()
         };

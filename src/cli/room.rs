@@ -109,9 +109,10 @@ fn print_code(address: &str) -> Result<()> {
     let cell = |block| {
         let (glyph, are_black) = without_gaps(block);
         let [text, ground] = are_black.map(|it| if it { Color::Black } else { Color::White });
-        match Colored::ansi_color_disabled_memoized() {
-            true => block.to_string(),
-            false => glyph.with(text).on(ground).to_string(),
+        if Colored::ansi_color_disabled_memoized() {
+            block.to_string()
+        } else {
+            glyph.with(text).on(ground).to_string()
         }
     };
     for line in qr_code(address, 1)? {

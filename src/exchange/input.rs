@@ -22,9 +22,10 @@ pub fn name_for(kind: &str, bytes: &[u8]) -> String {
 
 /// What the trail calls it.
 pub fn name_of(path: &Path) -> Result<String> {
-    Ok(match files::is_standard_input(path) {
-        true => name_for("standard input", &files::read(path)?),
-        false => files::name_of(path),
+    Ok(if files::is_standard_input(path) {
+        name_for("standard input", &files::read(path)?)
+    } else {
+        files::name_of(path)
     })
 }
 

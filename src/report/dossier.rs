@@ -54,9 +54,10 @@ pub fn outcome(appearance: &Appearance) -> &'static str {
 /// "2 of 3 cases (5 of 7 reports): too few to tell". `None` if no case has tested it.
 pub fn tally(record: SourceRecord) -> Option<String> {
     let SourceRecord { cases, reports } = record;
-    let caveat = match record.is_too_few() {
-        true => ": too few to tell",
-        false => "",
+    let caveat = if record.is_too_few() {
+        ": too few to tell"
+    } else {
+        ""
     };
     (cases.decided() > 0).then(|| {
         format!(

@@ -323,9 +323,10 @@ impl Explanation<'_> {
     fn age(&self) -> String {
         let days = day_number(self.model.as_of()) - day_number(self.item.date.day());
         let age = count(days.max(0) as usize, "day");
-        match self.item.date.is_vague() {
-            true => format!("at least {age}"),
-            false => age,
+        if self.item.date.is_vague() {
+            format!("at least {age}")
+        } else {
+            age
         }
     }
 

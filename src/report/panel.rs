@@ -148,9 +148,10 @@ pub fn members(
             name(member, place, named),
             member.posterior().chance(k).narrow(),
             format!("{}/{}", member.rated, panel.items),
-            match member.has_own_prior {
-                true => member.model.prior().chance(k).narrow(),
-                false => "none".to_owned(),
+            if member.has_own_prior {
+                member.model.prior().chance(k).narrow()
+            } else {
+                "none".to_owned()
             },
         ]
         .into_iter()

@@ -76,9 +76,10 @@ fn noticed(model: &Model, finding: &Finding, items: &str, name: Naming) -> (Stri
             format!("{weak} add up to near certainty")
         }
         Symptom::Conflict(conflict) => {
-            let better = match conflict.is_finite() {
-                true => format!("{} times", magnitude(*conflict)),
-                false => "far".to_owned(),
+            let better = if conflict.is_finite() {
+                format!("{} times", magnitude(*conflict))
+            } else {
+                "far".to_owned()
             };
             format!(
                 "No listed hypothesis explains all the evidence: at face value, it fits something \
@@ -167,9 +168,10 @@ fn shift(model: &Model, then: &Belief, about: Place, name: Naming) -> String {
         [before, after] if before == after => chances.map(|chance| chance.to_string()),
         different => different,
     };
-    let mut words = match about == subject(model) {
-        true => format!("{before} becomes {after}"),
-        false => format!("{} goes from {before} to {after}", name(about)),
+    let mut words = if about == subject(model) {
+        format!("{before} becomes {after}")
+    } else {
+        format!("{} goes from {before} to {after}", name(about))
     };
     if let Some(level) = crossed_level(model, then).filter(|level| level.place == about) {
         let is_above = level.is_passed(then) == level.above;

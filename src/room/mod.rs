@@ -80,9 +80,10 @@ impl Room {
     /// Says where it listens, and warns if no phone could reach that.
     pub fn whereabouts(&self) -> String {
         let is_direct = self.address.contains(&self.listening.to_string());
-        let reach = match self.listening.ip().is_loopback() && is_direct {
-            true => ", which only this computer can reach",
-            false => "",
+        let reach = if self.listening.ip().is_loopback() && is_direct {
+            ", which only this computer can reach"
+        } else {
+            ""
         };
         format!("listening on {}{reach}", self.listening)
     }

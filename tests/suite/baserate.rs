@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use deciban::internals::text::thousands;
 use rand::{RngExt, SeedableRng};
 use rand_distr::{Poisson, StandardNormal};
 use serde_json::{Value, json};
@@ -70,21 +71,18 @@ fn simulate(seed: u64, periods: usize, size: f64) -> (String, Vec<f64>, Vec<f64>
             .map(|_| sd * rng.sample::<f64, _>(StandardNormal))
             .collect()
     };
-    let (cover, own, steps, noise) = (
-        normals(SIDE * SIDE, 1.0),
-        normals(SIDE * SIDE, 0.2),
-        normals(periods + 1, 0.1),
-        normals(SIDE * SIDE * (periods + 1), 0.15),
-    );
-    let (mut sheet, mut risks, mut next) = (
-        "Region,Period,Count,Expected,Cover,Neighbours\n".to_owned(),
-        Vec::new(),
-        Vec::new(),
-    );
+    let cover = normals(SIDE * SIDE, 1.0);
+    let own = normals(SIDE * SIDE, 0.2);
+    let steps = normals(periods + 1, 0.1);
+    let noise = normals(SIDE * SIDE * (periods + 1), 0.15);
+    let mut sheet = "Region,Period,Count,Expected,Cover,Neighbours\n".to_owned();
+    let mut risks = Vec::new();
+    let mut next = Vec::new();
     for (region, period) in
         (0..SIDE * SIDE).flat_map(|region| (0..=periods).map(move |period| (region, period)))
     {
-        let (x, y) = (region % SIDE, region / SIDE);
+        let x = region % SIDE;
+        let y = region / SIDE;
         let smooth = 0.3 * (x as f64 * 0.8 + y as f64 * 0.4).sin();
         let risk = (0.4 * cover[region]
             + smooth
@@ -302,10 +300,7 @@ fn raw_rates_the_check_and_the_tail_size_reach_every_output() {
     driver.resize(80, 60);
     let path = folder.path("s.csv");
     let page = driver.press(&format!("p<Ctrl-B>{}<Enter><Enter>", path.display()));
-    let tail = format!(
-        "{} (tail)",
-        deciban::internals::text::thousands(tail_ess as u64)
-    );
+    let tail = format!("{} (tail)", thousands(tail_ess as u64));
     for text in [page, folder.ok("baserate s.csv")] {
         assert_says(
             &text,

@@ -1,6 +1,7 @@
 //! Briefs, charts and networks.
 
 use crate::common::*;
+use crate::reference::{both_ways, model_cases};
 use crate::sheets::with_reference_sheets;
 use crate::workbench::open;
 
@@ -179,8 +180,8 @@ fn likelihoods(network: &str, parent: Option<&str>, states: usize, truth: usize)
 
 #[test]
 fn the_exported_network_gives_our_posterior() {
-    for case in crate::reference::model_cases() {
-        let (folder, [document, _]) = crate::reference::both_ways(&case["case"]);
+    for case in model_cases() {
+        let (folder, [document, _]) = both_ways(&case["case"]);
         let as_of = case["as_of"].as_str().unwrap();
         folder.ok(&format!("export {document} --as-of {as_of} -o n.xmlbif"));
         let network = folder.read("n.xmlbif");

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use deciban::internals::analysis::flip::Flip;
 use deciban::internals::analysis::tipping::{self, Line};
 use deciban::internals::analysis::watch::Threshold;
-use deciban::internals::case::{Change, Name, Prob, SourceEdit};
+use deciban::internals::case::{Change, Name, Prob, Scale, SourceEdit};
 use deciban::internals::inference::{Model, Sampling, Variation};
 use proptest::prelude::*;
 use rand::{RngExt, SeedableRng};
@@ -69,11 +69,7 @@ fn drawn(document: &Value, truth: &str, rng: &mut impl RngExt) -> Value {
     for item in evidence(&mut document) {
         let is_absent = item["outcome"] == "absent";
         for (name, value) in item["likelihoods"].as_object_mut().unwrap() {
-            let range = Prob::parse(
-                value.as_str().unwrap(),
-                deciban::internals::case::Scale::standard(),
-            )
-            .unwrap();
+            let range = Prob::parse(value.as_str().unwrap(), Scale::standard()).unwrap();
             *value = loop {
                 let draw = rng.random_range(range.low()..=range.high());
                 let observed = if is_absent { 1.0 - draw } else { draw };
@@ -312,7 +308,8 @@ fn a_diff_splits_the_move_into_parts_that_add_up() {
     let diff = folder.json("diff n.case");
     let p = |odds: f64| odds / (1.0 + odds);
     // Heron, trusted 80%, reports 3:1.
-    let (root, graded) = (2f64.sqrt(), 1.0 / (0.8 / 3.0 + 0.2));
+    let root = 2f64.sqrt();
+    let graded = 1.0 / (0.8 / 3.0 + 0.2);
     let path = [
         12.0 / 9.0,
         6.0 * root / 9.0,
@@ -382,7 +379,8 @@ fn a_resolved_case_is_scored_over_time() {
     folder.ok("resolve n.case Attack --date 2026-03-21");
     assert_eq!(folder.json("show n.case")["as_of"], "2026-03-21");
     let scored = &folder.json("score n.case")["cases"][0];
-    let (early, late) = (2.0 * (9.0f64 / 11.0).powi(2), 0.72);
+    let early = 2.0 * (9.0f64 / 11.0).powi(2);
+    let late = 0.72;
     assert_eq!(
         column(&scored["forecasters"], "name"),
         json!([
@@ -476,7 +474,8 @@ fn calibration_counts_and_says_when_there_are_too_few() {
 #[test]
 fn a_what_if_writes_nothing_until_it_is_saved_or_applied() {
     let folder = Folder::with_items();
-    let (mut driver, before) = (open(&folder), folder.read("n.case"));
+    let mut driver = open(&folder);
+    let before = folder.read("n.case");
     assert_says(
         &driver.press(" "),
         &[

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::common::*;
+use crate::reference::column;
 
 #[test]
 fn a_case_is_worked_from_start_to_finish() {
@@ -171,7 +172,7 @@ fn indicators_are_watched_and_thresholds_announced() {
 fn explain_gives_a_line_for_each_stage_that_acted() {
     let folder = Folder::with_items();
     let stages = |folder: &Folder| {
-        crate::reference::column(
+        column(
             &folder.json("explain n.case E2 --as-of 2026-03-24")["stages"],
             "stage",
         )

@@ -43,7 +43,8 @@ fn dismissed(case: &Case) -> Vec<(Weakness, Vec<Option<usize>>)> {
 }
 
 fn assert_reads_back(folder: &Folder, history: &History, model: &Model, file: &str) {
-    let (case, path) = (model.case(), folder.path(file));
+    let case = model.case();
+    let path = folder.path(file);
     folder.write(file, export::export(model, &path).unwrap().bytes);
     let read = Incoming::read(&path, &Reading::on(TODAY))
         .unwrap()
@@ -111,7 +112,8 @@ fn assert_judgments_retrace(history: &History) {
 
 /// Each step is a kind of change, or past those an undo or a redo, and a seed.
 fn follow(start: &Case, steps: &[(usize, u64)], accepted: &mut BTreeSet<usize>) {
-    let (folder, stamp) = (Folder::new(), stamp(TODAY));
+    let folder = Folder::new();
+    let stamp = stamp(TODAY);
     let path = folder.path("n.case");
     let mut journal = Journal::begin(&path, start.frame().clone(), &stamp).unwrap();
     let items = start

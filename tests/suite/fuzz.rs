@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use deciban::internals::analysis::baserate::phrase;
-use deciban::internals::case::{Days, Grade, Prob, Ratio, Scale, read_date};
+use deciban::internals::case::{Days, Grade, Prob, Ratio, Scale, SensorReading, read_date};
 use deciban::internals::exchange::{CountsFile, Incoming, Reading, export, returns};
 use deciban::internals::inference::Model;
 use deciban::internals::journal::{Audit, Hash, Journal};
@@ -48,7 +48,8 @@ fn text(rng: &mut Rng) -> String {
 #[test]
 fn typed_values_are_refused_or_mean_the_same_when_written_back() {
     for mut rng in rounds(20_000) {
-        let (typed, scale) = (text(&mut rng), Scale::standard());
+        let typed = text(&mut rng);
+        let scale = Scale::standard();
         if let Ok(prob) = Prob::parse(&typed, scale) {
             assert!(
                 0.0 <= prob.low() && prob.low() <= prob.high() && prob.high() <= 1.0,
@@ -83,8 +84,7 @@ fn typed_values_are_refused_or_mean_the_same_when_written_back() {
             "{typed}"
         );
         assert!(
-            deciban::internals::case::SensorReading::parse(&typed, scale)
-                .map_or(true, |reading| reading.hit.mid() <= 1.0),
+            SensorReading::parse(&typed, scale).map_or(true, |reading| reading.hit.mid() <= 1.0),
             "{typed}"
         );
         if let Ok(basis) = phrase::derive(
@@ -121,10 +121,8 @@ fn a_mangled_journal_is_refused_or_usable() {
         let mut tokens: Vec<&str> = bodies[index]
             .split_inclusive([',', ':', '(', '[', ')', ']'])
             .collect();
-        let (at, other) = (
-            rng.random_range(0..tokens.len()),
-            *tokens.choose(&mut rng).unwrap(),
-        );
+        let at = rng.random_range(0..tokens.len());
+        let other = *tokens.choose(&mut rng).unwrap();
         let is_in_text = tokens[..at]
             .concat()
             .replace("\\\"", "")
@@ -238,7 +236,8 @@ fn a_jumbled_sheet_is_refused_or_usable() {
             lines.insert(usize::from(rng.random_bool(0.95)), line);
         }
         folder.write("s.csv", lines.join("\n"));
-        let (path, reading) = (folder.path("s.csv"), Reading::on(TODAY));
+        let path = folder.path("s.csv");
+        let reading = Reading::on(TODAY);
         for target in [None, Some(main.case().frame())] {
             if let Ok(incoming) = Incoming::read(&path, &Reading { target, ..reading }) {
                 assert_is_a_distribution(&Model::new(incoming.case().unwrap(), TODAY));
@@ -284,7 +283,8 @@ fn workbench_under_random_events() {
             ]
             .choose(&mut rng)
             .unwrap();
-            let (column, row) = (rng.random_range(0..100), rng.random_range(0..30));
+            let column = rng.random_range(0..100);
+            let row = rng.random_range(0..30);
             match rng.random_range(0..40) {
                 0 => drop(driver.resize(rng.random_range(0..200), rng.random_range(0..60))),
                 1 => driver.app.handle(Event::Paste(

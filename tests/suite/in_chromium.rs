@@ -16,9 +16,10 @@ fn scan(screen: &vt100::Screen) -> String {
             .cell((y / PIXELS / 2) as u16, (x / PIXELS) as u16)
             .unwrap();
         let is_lower = (y / PIXELS) % 2 == 1;
-        let colour = match is_lower && cell.contents() == "▄" {
-            true => cell.fgcolor(),
-            false => cell.bgcolor(),
+        let colour = if is_lower && cell.contents() == "▄" {
+            cell.fgcolor()
+        } else {
+            cell.bgcolor()
         };
         if colour == vt100::Color::Idx(16) {
             0

@@ -2,6 +2,7 @@
 
 use deciban::internals::case::{Change, Days, Edit, ItemId};
 use deciban::internals::journal::Journal;
+use deciban::internals::journal::record::Act;
 use jiff::civil::date;
 use sha2::{Digest, Sha256};
 
@@ -19,7 +20,8 @@ fn tampered(edit: impl Fn(&mut Vec<String>)) -> Folder {
 
 #[test]
 fn the_hash_is_as_documented() {
-    let (text, mut previous) = (Folder::with_items().read("n.case"), String::new());
+    let text = Folder::with_items().read("n.case");
+    let mut previous = String::new();
     for line in text.lines() {
         let (body, hash) = line.rsplit_once(",hash:\"").unwrap();
         previous = Sha256::digest(previous + body)
@@ -263,7 +265,7 @@ fn variants<T: serde::de::DeserializeOwned>() -> &'static [&'static str] {
 fn the_fixtures_have_every_kind_of_record() {
     use deciban::internals::case::{Decision, Judgment, SourceEdit};
     let kinds = [
-        variants::<deciban::internals::journal::record::Act>(),
+        variants::<Act>(),
         variants::<Change>(),
         variants::<Edit>(),
         variants::<SourceEdit>(),

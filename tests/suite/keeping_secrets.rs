@@ -1,6 +1,8 @@
 //! Files that come back to their case, and markings that people type in their own ways.
 
 use crate::common::*;
+use deciban::internals::casework::disclosure::Covers;
+use deciban::internals::journal::Journal;
 
 const HEAD: &str = "Date,Evidence,Source,P(E|Attack),P(E|No attack)\n,Prior,,10%,90%\n";
 const AIR: &str = "2026-03-02,Air activity is up,Radar,80%,40%\n";
@@ -378,8 +380,8 @@ fn commands_print_the_banner_of_the_whole_case() {
 #[test]
 fn a_banner_that_follows_the_case_rises_and_falls_with_it() {
     let folder = Folder::with_items();
-    let mut journal = deciban::internals::journal::Journal::open(&folder.path("n.case")).unwrap();
-    let mut covers = deciban::internals::casework::disclosure::Covers::of(journal.case(), None);
+    let mut journal = Journal::open(&folder.path("n.case")).unwrap();
+    let mut covers = Covers::of(journal.case(), None);
     let steps = [
         ("revise n.case E1 --classification SECRET", "SECRET"),
         ("revise n.case E2 --classification SECRET", "SECRET"),

@@ -1,10 +1,11 @@
 //! Every sentence and picture of a lesson is true of the model, whatever the items are.
 
 use deciban::internals::analysis::teach::Square;
-use deciban::internals::case::{Chance, Item, Outcome, Place};
+use deciban::internals::case::{Chance, Item, Outcome, Place, read_count};
 use deciban::internals::inference::{Model, Step};
 use deciban::internals::report::chart::Ink;
 use deciban::internals::report::teach::{KeyLine, Slide};
+use deciban::internals::text::list;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -152,7 +153,7 @@ fn value_of(shown: &str) -> f64 {
     match shown.strip_prefix("1 in ") {
         Some(count) => match count.strip_prefix("10^") {
             Some(power) => 10f64.powf(-power.parse::<f64>().unwrap()),
-            None => 1.0 / deciban::internals::case::read_count(count).unwrap(),
+            None => 1.0 / read_count(count).unwrap(),
         },
         None => shown.trim_matches(['%', '>']).parse::<f64>().unwrap() / 100.0,
     }
@@ -290,7 +291,7 @@ impl<'a> Truth<'a> {
         if let Some((_, counted)) = said.split_once(" count as ") {
             let possible = (0..self.before.len()).filter(|&k| !self.before[k].is_impossible());
             let rates = possible.map(|k| slide.likelihood(k).unwrap());
-            assert_eq!(counted, deciban::internals::text::list(rates) + ".");
+            assert_eq!(counted, list(rates) + ".");
         }
         let previous = model.walk().after_first(step.count() - 1).p(subject);
         let drift = (previous - self.before[slide.subject].p()).abs();

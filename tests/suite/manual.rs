@@ -84,10 +84,8 @@ fn the_key_reference_is_current() {
 }
 
 fn describe(command: &mut clap::Command, body: &mut String) {
-    let (name, usage) = (
-        command.get_bin_name().unwrap_or("deciban").to_owned(),
-        command.render_usage().to_string(),
-    );
+    let name = command.get_bin_name().unwrap_or("deciban").to_owned();
+    let usage = command.render_usage().to_string();
     *body += &format!(
         "\n## {name}\n\n{}.\n\n`{}`\n\n",
         command
@@ -166,7 +164,8 @@ fn every_limit_is_stated() {
 /// Runs a page's `console` blocks in order, in one folder. A block headed `csv NAME` or `json NAME`
 /// is saved as that file.
 fn follow(page: &str) -> Folder {
-    let (folder, text) = (Folder::new(), read(page));
+    let folder = Folder::new();
+    let text = read(page);
     for (heading, block) in text
         .split("```")
         .skip(1)

@@ -34,9 +34,12 @@ enum About {
 /// The hypotheses that the copies began with go by number, since they may be renamed.
 fn values(case: &Case, shared: usize) -> Values {
     let frame = case.frame();
-    let who = |id: HypId| match id.0 < shared {
-        true => format!("#{}", id.0),
-        false => frame.hypotheses[id].name.to_string(),
+    let who = |id: HypId| {
+        if id.0 < shared {
+            format!("#{}", id.0)
+        } else {
+            frame.hypotheses[id].name.to_string()
+        }
     };
     let text = |id: ItemId| case.get(id).map(|item| item.text.clone());
     let mut all = Values::new();
@@ -259,7 +262,8 @@ fn assert_kept(base: &Values, changed: &Values, merged: &Values, reported: &BTre
 
 #[track_caller]
 fn assert_alike(one: &Case, other: &Case, shared: usize) {
-    let (one_values, other_values) = (values(one, shared), values(other, shared));
+    let one_values = values(one, shared);
+    let other_values = values(other, shared);
     for key in one_values.keys().chain(other_values.keys()) {
         assert_eq!(one_values.get(key), other_values.get(key), "{key:?}");
     }

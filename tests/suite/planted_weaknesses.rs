@@ -112,9 +112,10 @@ fn echo(plot: &mut Plot) -> bool {
     let is_rated_afresh = plot.author.rng.random_bool(0.5);
     plot.in_both("clusters", json!({"name": "Story"}));
     for teller in 0..plot.between(2, 5) {
-        let mut item = match is_rated_afresh {
-            true => plot.telling_item(),
-            false => first.clone(),
+        let mut item = if is_rated_afresh {
+            plot.telling_item()
+        } else {
+            first.clone()
         };
         words.shuffle(&mut plot.author.rng);
         let kept = words[..plot.between(3, 4)].join(" ");

@@ -12,6 +12,7 @@ use serde_json::json;
 
 use crate::common::generated::*;
 use crate::common::*;
+use crate::reference::column;
 
 fn change() -> impl Strategy<Value = Change> {
     let (id, prob) = (
@@ -77,7 +78,7 @@ proptest! {
 
     #[test]
     fn with_nothing_set_the_model_is_plain_bayes(mut document in plain_document(30)) {
-        let mut product = numbers(&crate::reference::column(&document["hypotheses"], "prior"));
+        let mut product = numbers(&column(&document["hypotheses"], "prior"));
         for (n, item) in document["evidence"].as_array_mut().unwrap().iter_mut().enumerate() {
             product.iter_mut().zip(NAMES).for_each(|(p, name)| *p *= item["likelihoods"][name].as_f64().unwrap());
             // Naming a source, or a cluster of one, sets nothing.

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::common::*;
 use crate::reference::column;
+use crate::workbench::open;
 
 const SHEET: &str = "Assessor,Round,Item,P(E|Attack),P(E|No attack)\n";
 const QUESTIONS: &str = "Prior [Attack],E1 [Attack],E1 [No attack]";
@@ -200,7 +201,7 @@ fn a_member_who_gave_no_prior_is_never_shown_with_the_instructors() {
         &["No member gave a prior", "8/8   none"],
     );
 
-    let mut driver = crate::workbench::open(&folder);
+    let mut driver = open(&folder);
     let screens = ["6", "<Enter>", "<Esc>ll"].map(|keys| driver.press(keys));
     assert_says(&screens[1], &["Gave no prior"]);
     for screen in [&screens[0], &screens[2]] {

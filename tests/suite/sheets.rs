@@ -4,7 +4,8 @@ use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
 use serde_json::{Value, json};
 
 use crate::common::*;
-use crate::reference::column;
+use crate::limits::write_ods;
+use crate::reference::{both_ways, column, model_cases};
 use crate::workbench::open;
 
 pub fn with_reference_sheets() -> Folder {
@@ -240,7 +241,8 @@ fn a_file_that_is_read_in_halves_loses_no_row_and_keeps_its_row_numbers() {
 
 #[test]
 fn a_workbook_is_read_by_its_formats_from_the_sheet_that_holds_the_table() {
-    let (folder, mut workbook) = (Folder::new(), Workbook::new());
+    let folder = Folder::new();
+    let mut workbook = Workbook::new();
     workbook
         .add_worksheet()
         .set_name("Read me")
@@ -248,10 +250,8 @@ fn a_workbook_is_read_by_its_formats_from_the_sheet_that_holds_the_table() {
         .write(0, 0, "Evidence is on the next sheet")
         .unwrap();
     for (name, prior) in [("Log", 0.1), ("Other", 0.5)] {
-        let (sheet, percent) = (
-            workbook.add_worksheet().set_name(name).unwrap(),
-            Format::new().set_num_format_index(9),
-        );
+        let sheet = workbook.add_worksheet().set_name(name).unwrap();
+        let percent = Format::new().set_num_format_index(9);
         sheet
             .write_row(2, 1, ["date", "EVIDENCE", "P(E|A)", "P(E|B)"])
             .unwrap()
@@ -307,7 +307,7 @@ fn an_open_document_sheet_is_read() {
         .map(|row| format!("<table:table-row>{row}</table:table-row>"))
         .concat();
     let folder = Folder::new();
-    crate::limits::write_ods(&folder, "o.ods", &rows);
+    write_ods(&folder, "o.ods", &rows);
     assert_says(&folder.ok("show o.ods --steps"), &["2026-03-02", "66.7%"]);
 }
 
@@ -469,8 +469,8 @@ fn importing_again_revises_and_adds_no_duplicates() {
 
 #[test]
 fn a_workbook_and_a_document_carry_the_whole_model() {
-    for case in crate::reference::model_cases() {
-        let (folder, [_, imported]) = crate::reference::both_ways(&case["case"]);
+    for case in model_cases() {
+        let (folder, [_, imported]) = both_ways(&case["case"]);
         folder.ok(&format!("set {imported} --as-of 2026-04-01"));
         for kind in ["xlsx", "ron"] {
             folder.ok(&format!("export {imported} -o out.{kind}"));
@@ -553,7 +553,7 @@ fn an_ods_cell_means_what_it_shows() {
         ),
         row(1, &[text("Typed as odds"), odds, number("float", 25.0, 1)]),
     ];
-    crate::limits::write_ods(&folder, "s.ods", &rows.concat());
+    write_ods(&folder, "s.ods", &rows.concat());
     assert_near(folder.first("s.ods"), 24.0 / 25.0);
     assert_near(folder.first("s.ods --bare percent"), 24.0 / 25.0);
 }

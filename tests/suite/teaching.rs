@@ -4,7 +4,7 @@ use std::io::Write;
 use std::process::Stdio;
 
 use deciban::internals::analysis::teach::{Tree, Update};
-use deciban::internals::case::{Chance, Place};
+use deciban::internals::case::{Chance, Place, read_count};
 use deciban::internals::inference::{Belief, Model};
 use deciban::internals::report::{challenge, teach};
 use proptest::collection::vec;
@@ -57,7 +57,8 @@ proptest! {
 fn a_lesson_reveals_one_item_at_a_time_and_changes_nothing() {
     let folder = Folder::new();
     folder.ok("demo screening -o n.case");
-    let (before, mut driver) = (folder.read("n.case"), Driver::new(&folder.path("home")));
+    let before = folder.read("n.case");
+    let mut driver = Driver::new(&folder.path("home"));
     driver.app.read_only = true;
     driver
         .app
@@ -276,7 +277,7 @@ pub fn range_meant(shown: &str) -> (f64, f64) {
         return (10f64.powf(2.0 - most), 10f64.powf(2.0 - least));
     }
     if let Some(count) = shown.strip_prefix("1 in ") {
-        let count = deciban::internals::case::read_count(count).unwrap();
+        let count = read_count(count).unwrap();
         return (100.0 / (count * 1.051), 100.0 / (count * 0.949));
     }
     let number = shown.trim_end_matches('%');

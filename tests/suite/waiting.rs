@@ -31,7 +31,8 @@ fn press_until(driver: &mut Driver, keys: &str, words: &str) {
 #[test]
 fn opening_a_case_can_be_cancelled_and_keys_typed_meanwhile_are_kept() {
     let folder = Folder::with_items();
-    let (mut driver, lock) = (Driver::new(&folder.path("home")), hold(&folder));
+    let mut driver = Driver::new(&folder.path("home"));
+    let lock = hold(&folder);
     press_until(
         &mut driver,
         &format!("o{}<Enter>", folder.path("n.case").display()),
@@ -68,15 +69,11 @@ fn a_cancelled_import_writes_nothing_and_can_be_tried_again() {
 #[test]
 fn a_commit_is_either_stopped_or_written() {
     let folder = Folder::with_items();
-    let (mut journal, before) = (
-        Journal::open(&folder.path("n.case")).unwrap(),
-        folder.read("n.case"),
-    );
-    let (case, stopped, written) = (
-        journal.case().clone(),
-        Progress::default(),
-        Progress::default(),
-    );
+    let mut journal = Journal::open(&folder.path("n.case")).unwrap();
+    let before = folder.read("n.case");
+    let case = journal.case().clone();
+    let stopped = Progress::default();
+    let written = Progress::default();
     assert!(stopped.stop());
     assert!(Journal::open_watched(&folder.path("n.case"), &stopped).is_err());
     assert!(

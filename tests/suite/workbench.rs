@@ -278,10 +278,8 @@ fn a_case_damaged_while_open_is_flagged_and_not_appended_to() {
 #[test]
 fn a_failed_save_keeps_what_was_typed() {
     let folder = Folder::with_case();
-    let (mut driver, writable) = (
-        open(&folder),
-        folder.path("n.case").metadata().unwrap().permissions(),
-    );
+    let mut driver = open(&folder);
+    let writable = folder.path("n.case").metadata().unwrap().permissions();
     let mut read_only = writable.clone();
     read_only.set_readonly(true);
     std::fs::set_permissions(folder.path("n.case"), read_only).unwrap();

@@ -1,5 +1,6 @@
 //! What a workbook can hold besides plain values. Every table here is invented.
 
+use deciban::internals::exchange::{Incoming, Reading};
 use rust_xlsxwriter::{Format, Formula, Workbook, Worksheet};
 use serde_json::{Value, json};
 
@@ -306,8 +307,8 @@ fn a_damaged_binary_workbook_is_read_or_refused_and_never_crashes() {
             &damaged[..if at % 5 == 0 { at } else { whole.len() }],
         )
         .unwrap();
-        let reading = deciban::internals::exchange::Reading::on(TODAY);
-        let read = deciban::internals::exchange::Incoming::read(&path, &reading);
+        let reading = Reading::on(TODAY);
+        let read = Incoming::read(&path, &reading);
         refused += usize::from(read.is_err_and(|it| it.what().contains("as a workbook")));
     }
     assert!(refused > 100, "{refused}");

@@ -97,7 +97,8 @@ fn the_name_box_and_the_answer_cells_are_shaded_text() {
         part.read_to_string(&mut text).unwrap();
         text
     };
-    let (sheet, styles) = (part("xl/worksheets/sheet1.xml"), part("xl/styles.xml"));
+    let sheet = part("xl/worksheets/sheet1.xml");
+    let styles = part("xl/styles.xml");
     let formats = styles.split("<cellXfs").nth(1).unwrap();
     let formats: Vec<&str> = formats.split("<xf ").skip(1).collect();
     for (column, label) in [("B", "Your name"), ("C", "Prior"), ("C", "E1"), ("D", "E2")] {

@@ -83,9 +83,10 @@ impl DateReader {
     pub fn ending(self, text: &str) -> Result<When> {
         let when = self.read(text, self.ahead())?;
         let Period { first, last } = when.period();
-        Ok(match first > self.present {
-            true => when.entered_on(last),
-            false => when,
+        Ok(if first > self.present {
+            when.entered_on(last)
+        } else {
+            when
         })
     }
 

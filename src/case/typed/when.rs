@@ -41,9 +41,10 @@ impl When {
     pub(super) fn worded(text: &str, period: Period, entered: Date) -> Self {
         let words: Vec<&str> = text.split_whitespace().collect();
         let text = words.join(" ").into();
-        let day = match period.first == period.last {
-            true => period.last,
-            false => period.last.min(entered),
+        let day = if period.first == period.last {
+            period.last
+        } else {
+            period.last.min(entered)
         };
         Self(WhenForm::Worded(day, Arc::new(Worded { text, period })))
     }
@@ -60,9 +61,10 @@ impl When {
     /// Saying the same again does not move the day on which it counts.
     #[must_use]
     pub fn replacing(self, old: &Self) -> Self {
-        match self.period() == old.period() {
-            true => self.entered_on(old.day()),
-            false => self,
+        if self.period() == old.period() {
+            self.entered_on(old.day())
+        } else {
+            self
         }
     }
 
@@ -121,17 +123,19 @@ impl When {
 
     /// As [`Self::long`], where no heading says that it is a date.
     pub fn caption(&self) -> String {
-        match self.is_unknown() {
-            true => "date unknown".to_owned(),
-            false => self.long(),
+        if self.is_unknown() {
+            "date unknown".to_owned()
+        } else {
+            self.long()
         }
     }
 
     /// As [`Self::long`], to follow a word such as "since".
     pub fn in_prose(&self) -> String {
-        match self.is_unknown() {
-            true => "an unknown date".to_owned(),
-            false => self.long(),
+        if self.is_unknown() {
+            "an unknown date".to_owned()
+        } else {
+            self.long()
         }
     }
 

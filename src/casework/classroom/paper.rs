@@ -114,9 +114,10 @@ impl Paper {
     }
 
     pub fn question(&self) -> &str {
-        match self.is_withdrawn {
-            true => "",
-            false => &self.model().case().frame().question,
+        if self.is_withdrawn {
+            ""
+        } else {
+            &self.model().case().frame().question
         }
     }
 

@@ -41,13 +41,13 @@ impl Calendar {
         let tick = |(date, label)| Tick::new(axis.x_of(0, date), label);
         Self {
             ticks: round_dates(start, end).into_iter().map(tick).collect(),
-            remark: latest
-                .filter(|_| stops_early)
-                .map(|date| match date.is_unknown() {
-                    true => "The last item's date is unknown, so it stands where it was entered"
-                        .to_owned(),
-                    false => format!("No evidence since {}", date.long()),
-                }),
+            remark: latest.filter(|_| stops_early).map(|date| {
+                if date.is_unknown() {
+                    "The last item's date is unknown, so it stands where it was entered".to_owned()
+                } else {
+                    format!("No evidence since {}", date.long())
+                }
+            }),
             axis,
         }
     }

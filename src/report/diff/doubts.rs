@@ -46,9 +46,10 @@ fn judgments(part: &Part, name: &Name) -> Vec<String> {
         });
     }
     if old.category != new.category {
-        done.push(match new.category {
-            true => "was made a category of many outlets, whose reports count apart".to_owned(),
-            false => "was made one source, whose reports stand or fall together".to_owned(),
+        done.push(if new.category {
+            "was made a category of many outlets, whose reports count apart".to_owned()
+        } else {
+            "was made one source, whose reports stand or fall together".to_owned()
         });
     }
     done

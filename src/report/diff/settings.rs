@@ -23,9 +23,10 @@ pub fn time(part: &Part) -> String {
         };
         let name = quoted(frame.hypotheses[id].label());
         let until = long_date(window.until);
-        effects.push(match window.until < now {
-            true => format!("the deadline for {name} ({until}) went by"),
-            false => format!("less time is left for {name} to happen by {until}"),
+        effects.push(if window.until < now {
+            format!("the deadline for {name} ({until}) went by")
+        } else {
+            format!("less time is left for {name} to happen by {until}")
         });
     }
     if frame.is_changing() || effects.is_empty() {

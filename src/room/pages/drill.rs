@@ -20,9 +20,10 @@ pub fn at(classroom: &Classroom, member: &Name, asked: Option<usize>) -> PhonePa
     };
     let solved = asked.and_then(|number| Some((number, solutions.get(number.checked_sub(1)?)?)));
     if let Some((number, solution)) = solved {
-        let label = match number < problems.len() {
-            true => "Next problem",
-            false => "Your score",
+        let label = if number < problems.len() {
+            "Next problem"
+        } else {
+            "Your score"
         };
         return PhonePage {
             blocks: marked(solution),

@@ -82,9 +82,10 @@ fn reasons(classroom: &Classroom, reader: &Name, question: Option<ItemId>) -> Ve
     }
     let chosen = all.iter().step_by(all.len().div_ceil(MOST_REASONS));
     let chosen: Vec<String> = chosen.map(|reason| reason.words.clone()).collect();
-    let heading = match chosen.len() < all.len() {
-        true => format!("{} of the others' {} reasons", chosen.len(), all.len()),
-        false => "The others' reasons".to_owned(),
+    let heading = if chosen.len() < all.len() {
+        format!("{} of the others' {} reasons", chosen.len(), all.len())
+    } else {
+        "The others' reasons".to_owned()
     };
     vec![Block::Heading(heading), Block::Quotations(chosen)]
 }
@@ -103,9 +104,10 @@ pub fn summary(classroom: &Classroom, member: &Name, round: u32) -> PhonePage {
         let values: Vec<String> = values.map(|value| value.reading()).collect();
         SummaryRow {
             label: label(classroom, question),
-            value: match answered.contains(&question) {
-                true => values.join(" / "),
-                false => "Not answered".to_owned(),
+            value: if answered.contains(&question) {
+                values.join(" / ")
+            } else {
+                "Not answered".to_owned()
             },
             link: Some(place_of(question)),
         }

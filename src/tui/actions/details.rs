@@ -196,9 +196,10 @@ pub fn complete(answers: &mut Answers, handle: &TextField, field: Field, case: &
 
 fn counted(when: &When) -> String {
     let day = long_date(when.day());
-    match when.is_vague() {
-        true => format!("counts on {day}"),
-        false => day,
+    if when.is_vague() {
+        format!("counts on {day}")
+    } else {
+        day
     }
 }
 

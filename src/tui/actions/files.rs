@@ -8,6 +8,7 @@ use crate::casework::disclosure::{Disclosure, Material, Output};
 use crate::exchange::grid::HiddenRows;
 use crate::exchange::{BareChoice, SheetOptions, export};
 use crate::files::Encoding;
+use crate::progress::Progress;
 use crate::report::brief::{self, Annex};
 use crate::tui::context::Context;
 use crate::tui::dialogs::path::typed_path;
@@ -190,7 +191,7 @@ pub fn write(
     let history = open_case.journal.history().clone();
     let record = open_case.record();
     let destination = saving::destination(context, &file)?;
-    let make = move |progress: &crate::progress::Progress| {
+    let make = move |progress: &Progress| {
         let material = Material {
             model: &model,
             present: history.case(),

@@ -256,14 +256,15 @@ pub fn edit_item(context: &Context, id: ItemId) -> Result<Effect> {
 pub fn cell(scene: Rc<Scene>, id: ItemId, old: Item, hypothesis: HypId, next: PlainAction) -> Form {
     let name = scene.case().hypotheses()[hypothesis].name.clone();
     let is_ratios = old.assessment.is_ratios();
-    let field = match is_ratios {
-        true => FormField::new(&name, knowing(&old.given, &ratio_prompt(&name)))
-            .holding(old.assessment.shown(hypothesis, scene.case().hypotheses())),
-        false => FormField::new(&name, knowing(&old.given, &prompts::likelihood(&name))).holding(
+    let field = if is_ratios {
+        FormField::new(&name, knowing(&old.given, &ratio_prompt(&name)))
+            .holding(old.assessment.shown(hypothesis, scene.case().hypotheses()))
+    } else {
+        FormField::new(&name, knowing(&old.given, &prompts::likelihood(&name))).holding(
             old.assessment
                 .likelihood(hypothesis, scene.case().hypotheses())
                 .map_or("", Prob::typed),
-        ),
+        )
     };
     let is_draft = scene.place(hypothesis).is_none();
     let mut fields = Fields::default();
@@ -288,7 +289,9 @@ pub fn cell(scene: Rc<Scene>, id: ItemId, old: Item, hypothesis: HypId, next: Pl
                 _ => answers.get(&value).unwrap_or_default(),
             };
             let mut item = old.clone();
-            edits.into_iter().try_for_each(|edit| item.apply(edit))?;
+            for edit in edits {
+                item.apply(edit)?;
+            }
             match item
                 .assessment
                 .likelihood(hypothesis, scene.case().hypotheses())

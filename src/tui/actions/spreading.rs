@@ -62,7 +62,9 @@ fn ask(burning: &Burning, survey: &BurnSurvey, if_none: Option<String>) -> Effec
         lines.extend(left.iter().cloned());
     }
     let form = |all| {
-        let (burning, open, left) = (burning.clone(), open.clone(), left.clone());
+        let burning = burning.clone();
+        let open = open.clone();
+        let left = left.clone();
         action(move |_| Ok(choose(burning.clone(), open.clone(), left.clone(), all).into()))
     };
     let question = Question::new("Burn it in other cases too?", lines.join("\n"))

@@ -9,6 +9,7 @@ use super::{Answers, FieldId, Fields, Finder, FormField, Note, Submit, line};
 use crate::case::{Basis, Change};
 use crate::casework::drafts::Topic;
 use crate::casework::outset::Outset;
+use crate::text::list;
 use crate::{Error, ErrorKind, Result};
 
 type Reader = dyn Fn(&mut Answers) -> Result<Submit>;
@@ -169,8 +170,9 @@ impl Form {
             .filter(|field| field.is_path)
             .map(|field| field.input.value());
         let Candidates { names, completion } = path.map(Candidates::of).unwrap_or_default();
-        self.remarks
-            .extend((!names.is_empty()).then(|| format!("Here: {}", crate::text::list(names))));
+        if !names.is_empty() {
+            self.remarks.push(format!("Here: {}", list(names)));
+        }
         let input = &self.fields[self.focus].input;
         let is_at_end = line::caret(input) == input.value().len();
         self.completion = self.completion.take().or(completion).filter(|_| is_at_end);

@@ -72,10 +72,12 @@ impl Candidates {
                 .ok()
                 .filter(|name| name.to_lowercase().starts_with(&lower))?;
             let path = entry.path();
-            match () {
-                () if name.starts_with('.') && start.is_empty() => None,
-                () if is_wanted(&path) => Some(name),
-                () => path.is_dir().then(|| name + "/"),
+            if name.starts_with('.') && start.is_empty() {
+                None
+            } else if is_wanted(&path) {
+                Some(name)
+            } else {
+                path.is_dir().then(|| name + "/")
             }
         };
         let mut names: Vec<String> = entries

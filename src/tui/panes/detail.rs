@@ -56,7 +56,9 @@ pub fn draw(
 
     let mut title = vec![id.to_string()];
     title.extend(item.source.as_ref().map(|source| source.to_string()));
-    title.extend((text_rows == 0).then(|| text.clone()));
+    if text_rows == 0 {
+        title.push(text.clone());
+    }
     let title = title.join(" · ");
     let is_all_in_title = text_rows == 0 && title.width() + 6 <= usize::from(area.width);
     let aside = match (on_rule, wanted.way_to_more) {

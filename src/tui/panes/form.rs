@@ -11,6 +11,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::layout::{split_left, split_off, split_top};
+use crate::settings::ThemeName;
 use crate::text::{capitalise, clip_before_last_word, one_line};
 use crate::tui::dialogs::{Finder, Form, Note, rows};
 use crate::tui::keys::Key;
@@ -159,13 +160,9 @@ fn intro(form: &Form, width: u16) -> Vec<String> {
 /// The rows of the prompt and the verdict. Two are always kept for the verdict, so that the form
 /// holds still.
 fn guidance_height(form: &Form, inside: u16) -> usize {
-    let verdict = verdict(
-        form,
-        Theme::new(crate::settings::ThemeName::Plain, false),
-        inside,
-    )
-    .len()
-    .max(2);
+    let verdict = verdict(form, Theme::new(ThemeName::Plain, false), inside)
+        .len()
+        .max(2);
     wrap(&form.fields[form.focus].prompt, inside).len() + verdict
 }
 
@@ -467,11 +464,14 @@ pub fn hints(form: &Form) -> Vec<(Key, String)> {
         }
         .to_owned(),
     );
-    let tab = match () {
-        () if form.tab_completes() => Some("complete"),
-        () if find.is_some() => Some("more"),
-        () if has_more => Some("more fields"),
-        () => (form.fields.len() > 1).then_some("next field"),
+    let tab = if form.tab_completes() {
+        Some("complete")
+    } else if find.is_some() {
+        Some("more")
+    } else if has_more {
+        Some("more fields")
+    } else {
+        (form.fields.len() > 1).then_some("next field")
     };
     let tab = tab.map(|label| (Key::plain(KeyCode::Tab), label.to_owned()));
     let is_suggested = form.completion.is_some() && !form.tab_completes();

@@ -13,7 +13,7 @@ use crate::case::long_date;
 use crate::casework::rescue::{Loss, Rescue};
 use crate::files::name_of;
 use crate::report::{room, trail, upgrade, words};
-use crate::text::capitalise;
+use crate::text::{capitalise, count, quote};
 use crate::tui::commands::{self, Sight};
 use crate::tui::context::Context;
 use crate::tui::dialogs::Tone;
@@ -30,13 +30,18 @@ pub fn header(painter: &mut Painter, area: Rect, app: &App, open_case: &OpenCase
     let scene = open_case.scene();
     let inside = area.inner(Margin::new(1, 0));
     let frame = scene.case().frame();
-    let state = match () {
-        () if open_case.journal.damage().is_some() => Span::styled("DAMAGED", theme.error()),
-        () if open_case.file.read_only => Span::styled("read only", theme.muted()),
-        () if open_case.preview.is_some() => Span::styled("preview", theme.caution()),
-        () if open_case.what_if.is_some() => Span::styled("what-if", theme.caution()),
-        () if open_case.journal.is_saved() => Span::styled("saved", theme.muted()),
-        () => Span::styled("scratch", theme.muted()),
+    let state = if open_case.journal.damage().is_some() {
+        Span::styled("DAMAGED", theme.error())
+    } else if open_case.file.read_only {
+        Span::styled("read only", theme.muted())
+    } else if open_case.preview.is_some() {
+        Span::styled("preview", theme.caution())
+    } else if open_case.what_if.is_some() {
+        Span::styled("what-if", theme.caution())
+    } else if open_case.journal.is_saved() {
+        Span::styled("saved", theme.muted())
+    } else {
+        Span::styled("scratch", theme.muted())
     };
     let left = painter.right(
         Painter::row(inside, 0),
@@ -191,13 +196,10 @@ fn banners(open_case: &OpenCase, app: &App) -> Vec<(String, Style)> {
     {
         let mut label = what_if.name.as_ref().map_or_else(
             || "WHAT IF".to_owned(),
-            |name| format!("ALTERNATIVE {}", crate::text::quote(name)),
+            |name| format!("ALTERNATIVE {}", quote(name)),
         );
         if what_if.lapsed > 0 {
-            label += &format!(
-                " ({} lapsed)",
-                crate::text::count(what_if.lapsed, "override")
-            );
+            label += &format!(" ({} lapsed)", count(what_if.lapsed, "override"));
         }
         let k = open_case.followed(&open_case.real);
         let real = format!(

@@ -221,9 +221,10 @@ impl App {
             self.refresh_preview();
         } else if !new.is_empty() {
             let last = history.last();
-            let what = match hides_estimate {
-                true => trail::action(history, last),
-                false => trail::summary(history, last),
+            let what = if hides_estimate {
+                trail::action(history, last)
+            } else {
+                trail::summary(history, last)
             };
             news.push((Tone::Caution, format!("Just now, {} {what}", last.author)));
             if !hides_estimate {

@@ -14,6 +14,7 @@ use crate::text::{clip, count};
 use crate::tui::actions::merging::go_on;
 use crate::tui::dialogs::{Merging, Question};
 use crate::tui::keys::Key;
+use crate::tui::shell::overlays::middle;
 use crate::tui::widgets::{Hit, Painter, wrap};
 
 /// How much of a long beginning that both sides share is shown.
@@ -48,13 +49,15 @@ pub fn draw(painter: &mut Painter, area: Rect, merging: &Merging) {
     let item = merge::item_in_conflict(plan, conflict);
     let item = item.map(|text| clip(&text, usize::from(text_width) * 3 / 2));
     let mut heading = item.map_or(Vec::new(), |text| wrap(&text, text_width));
-    heading.extend((!heading.is_empty()).then(String::new));
+    if !heading.is_empty() {
+        heading.push(String::new());
+    }
     let title = format!(
         "Both copies changed this: {} of {}",
         merging.shown + 1,
         plan.conflicts.len()
     );
-    let place = crate::tui::shell::overlays::middle(area, width, heading.len() + 1 + lines.len());
+    let place = middle(area, width, heading.len() + 1 + lines.len());
     let inside = painter.popup(place, &title);
     for (index, line) in heading.iter().enumerate() {
         painter.text(Painter::row(inside, index), line, Style::new());

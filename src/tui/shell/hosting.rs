@@ -18,9 +18,10 @@ impl App {
 
     pub(super) fn open_room(&mut self, options: &RoomOptions) -> Result<()> {
         let own = &self.open_case()?.journal;
-        let journal = match own.is_saved() {
-            true => Journal::open(own.path())?,
-            false => own.clone(),
+        let journal = if own.is_saved() {
+            Journal::open(own.path())?
+        } else {
+            own.clone()
         };
         let room = Room::open(journal, options, &self.settings)?;
         self.open_case_mut()?.room = Some(LiveRoom::new(room)?);

@@ -6,6 +6,7 @@ use crate::settings::Settings;
 use crate::tui::commands::{Command, Hints, Job};
 use crate::tui::keys::Key;
 use crate::tui::view::View;
+use crate::tui::views::all;
 use crate::{Error, Result};
 
 #[derive(Clone)]
@@ -90,7 +91,7 @@ fn gather(views: &[Box<dyn View>]) -> Vec<BoundCommand> {
 /// Every command, with its job and the views that offer it. `docs/keys.md` is made from this.
 #[cfg(feature = "internals")]
 pub fn command_reference() -> Vec<(Command, Job, Vec<&'static str>)> {
-    let views = crate::tui::views::all();
+    let views = all();
     let mut reference = Vec::new();
     for bound in gather(&views) {
         let names = bound.views.iter().map(|id| views[id.0].profile().name);

@@ -9,6 +9,7 @@ use super::help;
 use super::stack::{Dialog, deed_of};
 use crate::Result;
 use crate::analysis::rivals::Rivals;
+use crate::case::ItemId;
 use crate::inference::Model;
 use crate::report::{cap, words};
 use crate::text::capitalise;
@@ -124,7 +125,7 @@ impl App {
 }
 
 /// The ratio in words, and the posterior that it would give.
-fn outlook(open_case: &OpenCase, coming: &Model, item: Option<crate::case::ItemId>) -> Vec<String> {
+fn outlook(open_case: &OpenCase, coming: &Model, item: Option<ItemId>) -> Vec<String> {
     let present = open_case.present();
     let k = open_case.followed(coming);
     let after = coming.posterior().chance(k);

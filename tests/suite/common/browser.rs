@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
 use base64::Engine;
+use deciban::internals::text::slug;
 use serde_json::{Value, json};
 
 use super::phone::agent;
@@ -127,7 +128,7 @@ impl Browser {
                 json!({"cmd": "Page.captureScreenshot", "params": {"captureBeyondViewport": true}});
             let picture = self.ask("/goog/cdp/execute", &command)["data"].take();
             let bytes = base64::engine::general_purpose::STANDARD.decode(picture.as_str().unwrap());
-            let path = std::path::Path::new(&folder).join(deciban::internals::text::slug(text));
+            let path = std::path::Path::new(&folder).join(slug(text));
             std::fs::write(path.with_extension("png"), bytes.unwrap()).unwrap();
         }
     }

@@ -13,6 +13,7 @@ use std::process::{Command, Output};
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
+use deciban::internals::case::Case;
 use deciban::internals::casework::disclosure::Material;
 use deciban::internals::exchange::Reading;
 use deciban::internals::exchange::document::{self, Syntax};
@@ -187,7 +188,7 @@ pub fn assert_says(text: &str, phrases: &[&str]) {
     }
 }
 
-pub fn case_of(document: &Value) -> deciban::internals::case::Case {
+pub fn case_of(document: &Value) -> Case {
     document::read(&document.to_string(), Syntax::Json, &Reading::on(TODAY))
         .unwrap()
         .case()

@@ -4,6 +4,7 @@
 //! would be. Every source is graded A or B, no item retells another, and the texts are made of
 //! words that are as unevenly common as real ones.
 
+use deciban::internals::text::capitalise;
 use jiff::ToSpan;
 use jiff::civil::{Date, date};
 use rand::seq::IndexedRandom;
@@ -46,7 +47,7 @@ impl Author {
     /// One of the thirty places and people that a case keeps coming back to.
     pub fn name(&mut self) -> String {
         let rank = 31f64.powf(self.rng.random()) as usize;
-        deciban::internals::text::capitalise(&Self::word(rank))
+        capitalise(&Self::word(rank))
     }
 
     pub fn text(&mut self) -> String {

@@ -7,6 +7,7 @@ use ratatui::text::Span;
 use crate::analysis::challenge::Challenge;
 use crate::analysis::grounds::{Ground, Support};
 use crate::case::{Place, points};
+use crate::inference::Belief;
 use crate::report::chart::Chart;
 use crate::report::interval::IntervalPlot;
 use crate::report::{challenge, words};
@@ -58,7 +59,7 @@ pub fn tornado(
     let Some(widest) = found.ranked().next() else {
         return painter.placeholder(inside, "Only on the prior: no item is counted yet.");
     };
-    let change = |without: &crate::inference::Belief| without.p(k) - scene.posterior().p(k);
+    let change = |without: &Belief| without.p(k) - scene.posterior().p(k);
     let reach = widest.without.as_ref().map_or(1.0, change).abs().max(1e-9);
     let half = usize::from(inside.width / 6);
     let selected = cursor.index.min(found.tornado.len() - 1);
@@ -69,12 +70,12 @@ pub fn tornado(
             .without
             .as_ref()
             .is_some_and(|without| scene.leader_in(without) != scene.leader());
-        let mark = match () {
-            () if flips => Span::styled("!", theme.error()),
-            () if challenge::is_hollow_ground(scene, &support.ground) => {
-                Span::styled("○", theme.caution())
-            }
-            () => Span::raw(""),
+        let mark = if flips {
+            Span::styled("!", theme.error())
+        } else if challenge::is_hollow_ground(scene, &support.ground) {
+            Span::styled("○", theme.caution())
+        } else {
+            Span::raw("")
         };
         // Only half-blocks can grow leftward in every font.
         let halves = (by.abs() / reach * half as f64 * 2.0).round() as usize;

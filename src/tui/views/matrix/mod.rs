@@ -109,7 +109,8 @@ impl MatrixView {
 
 fn edit_cell(context: &Context) -> Result<Effect> {
     let open_case = context.open_case()?;
-    let (scene, Ok((id, item))) = (open_case.editable()?, context.selected_item()) else {
+    let scene = open_case.editable()?;
+    let Ok((id, item)) = context.selected_item() else {
         return hypotheses::priors(context);
     };
     let mut form = item::cell(scene.clone(), id, item, open_case.column().id, |_| {

@@ -93,7 +93,9 @@ fn answers(
         Column::percent_scale(width),
         Column::right("Middle half", 13),
     ];
-    columns.extend(view.shows_own_answer.then(|| Column::right("Analyst", 8)));
+    if view.shows_own_answer {
+        columns.push(Column::right("Analyst", 8));
+    }
     let row = |&place: &Place| {
         let [low, _, high] = dispute.quartiles(place);
         let bars = histogram(dispute.typed(place), width);
@@ -170,9 +172,10 @@ fn everyone(painter: &mut Painter, area: Rect, open_case: &OpenCase, dispute: &D
         let who = super::answerer(open_case, member, place(row));
         vec![who, format!("{values}  {}", reason.unwrap_or_default())]
     };
-    let title = match shown < stances.len() {
-        true => format!("{shown} of {} answers", stances.len()),
-        false => "Every answer".to_owned(),
+    let title = if shown < stances.len() {
+        format!("{shown} of {} answers", stances.len())
+    } else {
+        "Every answer".to_owned()
     };
     let table = Table::new([Heading::left(title), "".into()], (0..shown).map(row));
     list::table(painter, area, &table, |_| (false, None));

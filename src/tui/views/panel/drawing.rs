@@ -9,6 +9,7 @@ use super::remarks::{RemarkKind, tally};
 use super::{ADD_MEMBER, OPEN_ROW, PanelPage, PanelView, ROOM, SHEET_NOTES, TAKE_IN, WORKSHEET};
 use super::{curves, disagreement, list, rounds};
 use crate::case::Fate;
+use crate::files::name_of;
 use crate::report::panel;
 use crate::text::capitalise;
 use crate::tui::context::Context;
@@ -33,7 +34,7 @@ pub fn draw(
     };
     let beside = pages::names(painter, area, PanelPage::ALL.map(name), view.page as usize);
     if let Some(inbox) = &view.inbox {
-        let watching = format!("watching {}/ ", crate::files::name_of(&inbox.folder));
+        let watching = format!("watching {}/ ", name_of(&inbox.folder));
         painter.right(beside, [Span::styled(watching, painter.theme.caution())]);
     }
     let area = remarks(painter, Painter::below(area, 1), context, open_case, view);

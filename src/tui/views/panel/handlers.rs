@@ -9,6 +9,7 @@ use crate::case::{Change, Decision};
 use crate::casework::disclosure::{Disclosure, Material, Output};
 use crate::exchange::returns::{self, Arrival};
 use crate::exchange::{Reading, SheetOptions, export};
+use crate::files::{Readers, name_of};
 use crate::tui::actions::{files, panel, saving};
 use crate::tui::context::Context;
 use crate::tui::dialogs::path::typed_path;
@@ -26,7 +27,7 @@ pub fn import(context: &Context) -> Result<Effect> {
         let settings = context.settings.clone();
         let today = context.dates().own;
         let real = context.open_case()?.real.shared();
-        let label = format!("Reading {}", crate::files::name_of(&path));
+        let label = format!("Reading {}", name_of(&path));
         let read = move |_: &_| {
             let reading = Reading {
                 options: &options,
@@ -81,7 +82,7 @@ pub fn write_worksheet(context: &Context) -> Result<Effect> {
             Ok(Submit::action(move |context| {
                 let remember = Effect::RememberCeiling(up_to.clone());
                 let mut destination = saving::destination(context, &path)?;
-                destination.readers = crate::files::Readers::Usual;
+                destination.readers = Readers::Usual;
                 let model = context.open_case()?.real.shared();
                 let history = context.open_case()?.journal.history().clone();
                 let path = path.clone();

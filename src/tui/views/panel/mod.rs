@@ -248,9 +248,10 @@ fn subject(open_case: &OpenCase) -> Place {
 
 /// What to call a member among the answers to one question. `rank` counts from 0.
 fn answerer(open_case: &OpenCase, member: &Name, rank: usize) -> String {
-    match open_case.audience.hides_names {
-        true => format!("Answer {}", rank + 1),
-        false => member.to_string(),
+    if open_case.audience.hides_names {
+        format!("Answer {}", rank + 1)
+    } else {
+        member.to_string()
     }
 }
 

@@ -46,9 +46,10 @@ pub fn draw(
         // The latest rounds, where there is no room for all.
         let shown = rounds.len().min(usize::from(rest.height / 4));
         let latest = &rounds[rounds.len() - shown..];
-        let [own, rest] = match is_roomy {
-            true => split_left(rest, rest.width - LIST_WIDTH),
-            false => split_top(rest, 2 * (shown as u16 + 1)),
+        let [own, rest] = if is_roomy {
+            split_left(rest, rest.width - LIST_WIDTH)
+        } else {
+            split_top(rest, 2 * (shown as u16 + 1))
         };
         let [figures, picture] = split_top(own, shown as u16 + 1);
         let mut table = panel_rounds::with_pool(scene, place, latest, view.pool);

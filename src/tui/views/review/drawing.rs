@@ -65,10 +65,11 @@ pub fn draw(
     };
 
     let mut lines = lines(painter.theme, inside.width, open_case, &to_check, &listed);
-    let most = match is_squeezed {
+    let most = if is_squeezed {
         // A message covers the last row.
-        true => rest.height.saturating_sub(1),
-        false => rest.height - DETAIL_ROWS.min(rest.height / 2),
+        rest.height.saturating_sub(1)
+    } else {
+        rest.height - DETAIL_ROWS.min(rest.height / 2)
     };
     // One row is the rule, and one is left clear if there is room.
     let wanted = u16::try_from(lines.len() + 2).unwrap_or(u16::MAX);
@@ -81,9 +82,10 @@ pub fn draw(
 }
 
 fn nothing_open(review: &Review) -> &'static str {
-    match review.dismissed.is_empty() {
-        true => review::NOTHING_FOUND,
-        false => "All that the review found has been dismissed.",
+    if review.dismissed.is_empty() {
+        review::NOTHING_FOUND
+    } else {
+        "All that the review found has been dismissed."
     }
 }
 

@@ -120,9 +120,10 @@ impl View for ReviewView {
 
 impl ReviewView {
     fn listed<'a>(&self, review: &'a Review) -> Vec<&'a Finding> {
-        match self.lists_all {
-            true => review.open().chain(&review.dismissed).collect(),
-            false => review.findings.iter().collect(),
+        if self.lists_all {
+            review.open().chain(&review.dismissed).collect()
+        } else {
+            review.findings.iter().collect()
         }
     }
 

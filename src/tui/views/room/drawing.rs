@@ -152,9 +152,10 @@ fn verdicts(painter: &mut Painter, area: Rect, board: &Board) {
     let is_open = matches!(board.activity, Activity::Drill(_));
     let mut rest = area;
     for (number, (problem, verdicts)) in (1..).zip(&board.problems) {
-        let words = match is_open {
-            true => format!("{} answered", verdicts.len()),
-            false => words::marks(problem, verdicts),
+        let words = if is_open {
+            format!("{} answered", verdicts.len())
+        } else {
+            words::marks(problem, verdicts)
         };
         rest = painter.paragraph(rest, &format!("{number}. {words}"), Style::new());
     }

@@ -64,14 +64,16 @@ pub fn draw(
 fn table(painter: &mut Painter, area: Rect, appearances: &[&Appearance]) {
     let theme = painter.theme;
     let room = usize::from(area.height);
-    let shown = match appearances.len() > room {
-        true => room.saturating_sub(1),
-        false => appearances.len(),
+    let shown = if appearances.len() > room {
+        room.saturating_sub(1)
+    } else {
+        appearances.len()
     };
     let row = |it: &&Appearance| {
-        let standing = match it.is_burned() {
-            true => Span::styled("burned", theme.caution()),
-            false => Span::raw(dossier::standing(it)),
+        let standing = if it.is_burned() {
+            Span::styled("burned", theme.caution())
+        } else {
+            Span::raw(dossier::standing(it))
         };
         let items = count(it.items + it.retracted, "item");
         Row {
@@ -115,7 +117,8 @@ pub fn page(others: &Dossiers, name: &Name) -> Page {
         page.rows.extend(burned.map(plain));
         page.rows.push(plain(dossier::record(source)));
         let row = |it: &Appearance| {
-            let (items, outcome) = (dossier::items(it), dossier::outcome(it));
+            let items = dossier::items(it);
+            let outcome = dossier::outcome(it);
             (
                 dossier::standing(it),
                 format!("{}: {items}; {outcome}", it.case),

@@ -164,7 +164,9 @@ impl TeachView {
             return Ok(Effect::Nothing);
         }
         let mut order = Picture::ALL.map(Display::One).to_vec();
-        order.extend(self.is_roomy.get().then_some(Display::Four));
+        if self.is_roomy.get() {
+            order.push(Display::Four);
+        }
         let shown = self.display(context.open_case()?);
         let place = order.iter().position(|&it| it == shown).unwrap_or(0);
         self.display = Some(order[(place + 1) % order.len()]);

@@ -97,9 +97,10 @@ pub fn draw_spread(
     let mut label = |row, chance: f64, mark: char, words: &str, style: Style| {
         let column = ((chance * width as f64 + 1e-9) as usize).min(width - 1);
         let length = words.chars().count() + 1;
-        let (column, text) = match column + length < width {
-            true => (column, format!("{mark} {words}")),
-            false => (column.saturating_sub(length), format!("{words} {mark}")),
+        let (column, text) = if column + length < width {
+            (column, format!("{mark} {words}"))
+        } else {
+            (column.saturating_sub(length), format!("{words} {mark}"))
         };
         painter.text(
             Painter::beyond(Painter::row(labels, row), column),
