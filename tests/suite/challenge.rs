@@ -304,7 +304,9 @@ fn a_diff_splits_the_move_into_parts_that_add_up() {
         "revise n.case E3 -l Attack=100%",
         "add n.case New --ratio Attack=2",
     ];
-    changes.iter().for_each(|change| drop(folder.ok(change)));
+    for change in changes {
+        folder.ok(change);
+    }
     let diff = folder.json("diff n.case");
     let p = |odds: f64| odds / (1.0 + odds);
     // Heron, trusted 80%, reports 3:1.
@@ -514,9 +516,7 @@ fn a_stale_band_is_never_shown() {
         &driver.press("ax<Enter>60-100<Enter>40<Enter>"),
         &["could be 15–21%"],
     );
-    driver::events("ay<Enter>90<Enter>10<Enter>")
-        .into_iter()
-        .for_each(|event| driver.app.handle(event));
+    driver.press_at_once("ay<Enter>90<Enter>10<Enter>");
     driver.draw();
     assert!(
         !driver

@@ -219,7 +219,7 @@ fn the_workbench_takes_a_colleagues_date_and_gives_an_item_the_users_own() {
         screen.contains("2 Apr 2026") && screen.contains("18.2%"),
         "{screen}"
     );
-    workbench.press("aLeave cancelled<Enter>60<Enter>20<Enter>");
+    workbench.add_item("Leave cancelled", &["60", "20"]);
     let shown = folder.json("show n.case --steps");
     assert_eq!(shown["steps"][0]["id"], "E2");
     assert_eq!(shown["steps"][0]["date"], "2026-04-01");

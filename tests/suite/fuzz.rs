@@ -16,7 +16,6 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Rng;
 
-use crate::common::driver::events;
 use crate::common::*;
 use crate::journal::EVERY_RECORD;
 
@@ -296,9 +295,7 @@ fn workbench_under_random_events() {
                     row,
                     modifiers: KeyModifiers::NONE,
                 })),
-                _ => events(pick(&mut rng, KEYS))
-                    .into_iter()
-                    .for_each(|event| driver.app.handle(event)),
+                _ => driver.press_at_once(pick(&mut rng, KEYS)),
             }
             assert!(!driver.screen().contains("NaN"), "{}", driver.screen());
         }

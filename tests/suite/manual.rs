@@ -208,7 +208,7 @@ fn the_tutorial_works_as_written() {
         folder.path("keys").display()
     ));
     assert_says(
-        &driver.press("aAir activity is up<Enter>80<Enter>40<Enter>"),
+        &driver.add_item("Air activity is up", &["80", "40"]),
         &["18.2%"],
     );
 }

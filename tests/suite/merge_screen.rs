@@ -112,11 +112,11 @@ fn a_case_that_a_colleagues_copy_overwrote_is_rescued_and_merged_back() {
     folder.write("n.case", folder.read("dana.case"));
     driver.app.tick();
     assert_says(&driver.screen(), &["n.case was replaced", "M to merge"]);
-    driver.press("aShips<Enter>50<Enter>25<Enter>");
+    driver.add_item("Ships", &["50", "25"]);
 
     assert_says(&driver.press("M21<Enter>"), &["Back in n.case", "E3 is E4"]);
     assert_near(folder.first("n.case"), 0.75);
-    driver.press("aTrains<Enter>50<Enter>25<Enter>");
+    driver.add_item("Trains", &["50", "25"]);
     assert_near(folder.first("n.case"), 6.0 / 7.0);
 }
 

@@ -80,7 +80,9 @@ proptest! {
     fn with_nothing_set_the_model_is_plain_bayes(mut document in plain_document(30)) {
         let mut product = numbers(&column(&document["hypotheses"], "prior"));
         for (n, item) in document["evidence"].as_array_mut().unwrap().iter_mut().enumerate() {
-            product.iter_mut().zip(NAMES).for_each(|(p, name)| *p *= item["likelihoods"][name].as_f64().unwrap());
+            for (p, name) in product.iter_mut().zip(NAMES) {
+                *p *= item["likelihoods"][name].as_f64().unwrap();
+            }
             // Naming a source, or a cluster of one, sets nothing.
             (item["source"], item["cluster"]) = (json!("S"), json!(format!("K{n}")));
         }
@@ -223,7 +225,9 @@ proptest! {
     ) {
         let folder = Folder::new();
         let (journal, states) = journal_of(&folder, requests);
-        (1..=states.len()).for_each(|n| assert_eq!(journal.history().at(n).unwrap().0, states[n - 1]));
+        for n in 1..=states.len() {
+            assert_eq!(journal.history().at(n).unwrap().0, states[n - 1]);
+        }
         let bytes = std::fs::read(journal.path()).unwrap();
         for cut in 0..=bytes.len() {
             folder.write("cut.case", &bytes[..cut]);

@@ -299,10 +299,7 @@ const TO_SOURCE: &str = "aTanks<Enter>80<Enter>40<Ctrl-O>source<Enter>";
 #[test]
 fn the_item_form_completes_a_known_source_and_grades_it_only_if_asked() {
     let (folder, mut driver) = beside_a_graded_case();
-    assert_says(
-        &driver.press("aAir<Enter>80<Enter>40<Enter>"),
-        &["added E1"],
-    );
+    assert_says(&driver.add_item("Air", &["80", "40"]), &["added E1"]);
     assert_says(
         &driver.press(&format!("{TO_SOURCE}he<Tab><Enter>")),
         &["Heron is graded B in a.case", "Grade it B here too?"],

@@ -6,7 +6,7 @@ use std::fs::File;
 use deciban::internals::journal::{Journal, Request};
 use deciban::internals::progress::Progress;
 
-use crate::common::driver::{Driver, events};
+use crate::common::driver::Driver;
 use crate::common::*;
 use crate::workbench::open;
 
@@ -18,9 +18,7 @@ fn hold(folder: &Folder) -> File {
 
 /// Presses keys without waiting for what they start, and then waits only for these words.
 fn press_until(driver: &mut Driver, keys: &str, words: &str) {
-    events(keys)
-        .into_iter()
-        .for_each(|event| driver.app.handle(event));
+    driver.press_at_once(keys);
     eventually(|| {
         driver.app.tick();
         driver.draw();

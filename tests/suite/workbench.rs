@@ -5,6 +5,7 @@ use crossterm::event::{
 };
 
 use crate::common::driver::events;
+use crate::common::driver::keys::*;
 use crate::common::*;
 
 pub fn open(folder: &Folder) -> Driver {
@@ -114,7 +115,7 @@ fn an_item_is_previewed_while_typed_and_written_at_the_last_enter() {
     let mut driver = open(&folder);
     assert_says(&driver.screen(), &["Press a to log the first item"]);
     assert_says(
-        &driver.press("aAir activity<Enter>"),
+        &driver.use_form(ADD, &["Air activity"]),
         &["If Attack is true, how often would you see this?"],
     );
     assert_says(
@@ -139,11 +140,13 @@ fn a_wrong_value_is_explained_and_the_form_is_kept() {
     let folder = Folder::with_case();
     let mut driver = open(&folder);
     assert_says(
-        &driver.press("aConvoy<Enter>180<Enter>"),
+        &driver.add_item("Convoy", &["180"]),
         &["\"180\" is not between 0 and 100%", "Convoy"],
     );
     assert_says(&driver.press("<Esc>"), &["Discard what you typed?"]);
-    assert_says(&driver.press("n<Ctrl-U>80<Enter>1<Enter>"), &["89.9%"]);
+    driver.press(NO);
+    driver.press("<Ctrl-U>");
+    assert_says(&driver.fill_in(&["80", "1"]), &["89.9%"]);
 }
 
 #[test]
@@ -161,7 +164,7 @@ fn optional_fields_ratios_and_the_short_form_are_reachable() {
         &["(SECRET) one", " 2 Mar", "10% if C"],
     );
     assert_near(folder.first("n.case"), 8.0 / 17.0);
-    driver.press("athree<Enter><Enter><Enter><Enter>");
+    driver.add_item("three", &["", "", ""]);
     assert_eq!(folder.json("show n.case")["unassessed"][0], "E3");
 }
 
@@ -170,17 +173,16 @@ fn an_exact_zero_is_questioned() {
     let folder = Folder::with_case();
     let mut driver = open(&folder);
     assert_says(
-        &driver.press("ax<Enter>0<Enter>50<Enter>"),
+        &driver.add_item("x", &["0", "50"]),
         &["rules out Attack", "use 0.1% instead"],
     );
     driver.press("<Enter>");
     assert_near(folder.first("n.case"), 0.0001 / 0.4501);
+    driver.add_item("y", &["0", "50"]);
+    assert_says(&driver.press(YES), &["Attack is ruled out (0%)"]);
+    driver.add_item("z", &["50", "0"]);
     assert_says(
-        &driver.press("ay<Enter>0<Enter>50<Enter>y"),
-        &["Attack is ruled out (0%)"],
-    );
-    assert_says(
-        &driver.press("az<Enter>50<Enter>0<Enter>y"),
+        &driver.press(YES),
         &["Every hypothesis would be impossible", "E2"],
     );
 }
@@ -189,14 +191,20 @@ fn an_exact_zero_is_questioned() {
 fn edits_carry_reasons_and_can_be_undone() {
     let folder = Folder::with_items();
     let mut driver = open(&folder);
-    driver.press("e<Enter>80%<Enter><Enter>second report<Enter>");
-    driver.press("2kl<Enter>20<Enter>");
+    driver.use_form(EDIT, &["", "80%", "", "second report"]);
+    for key in [MATRIX_VIEW, UP, RIGHT] {
+        driver.press(key);
+    }
+    driver.use_form("<Enter>", &["20"]);
     assert_near(folder.first("n.case"), 0.64);
+    driver.press(CASE_VIEW);
     assert_says(
-        &driver.press("1xdoubtful<Enter>"),
+        &driver.use_form(RETRACT, &["doubtful"]),
         &["retracted", "x restore"],
     );
-    driver.press("uuU");
+    for key in [UNDO, UNDO, REDO] {
+        driver.press(key);
+    }
     assert_near(folder.first("n.case"), 0.64);
     assert_says(
         &folder.ok("log n.case"),
@@ -214,8 +222,9 @@ fn a_run_of_nudges_is_one_record() {
     let folder = Folder::with_items();
     let mut driver = open(&folder);
     assert_says(&driver.press("+++++-"), &["47.1%", "preview"]);
-    driver.press("g++");
-    driver.press("j");
+    driver.press(TOP);
+    driver.press("++");
+    driver.press(DOWN);
     assert_says(
         &folder.ok("log n.case --last 2"),
         &["#4", "Attack 60% → 80%", "#5", "Attack 10% → 20%"],
@@ -226,11 +235,12 @@ fn a_run_of_nudges_is_one_record() {
 fn priors_that_miss_100_are_offered_a_rebalance() {
     let folder = Folder::new();
     folder.ok("new n.case -q Q -H A=20 -H B=20 -H C=60");
+    let mut driver = open(&folder);
     assert_says(
-        &open(&folder).press("p60<Enter><Enter><Enter><Enter>"),
+        &driver.use_form(PRIORS, &["60", "", "", ""]),
         &["add up to 140%", "10%, C 30%"],
     );
-    open(&folder).press("p60<Enter><Enter><Enter><Enter>y");
+    driver.press(YES);
     assert_within(
         1e-12,
         &numbers(&folder.json("show n.case")["prior"]),
@@ -242,13 +252,14 @@ fn priors_that_miss_100_are_offered_a_rebalance() {
 fn the_trail_shows_the_case_as_it_stood() {
     let folder = Folder::with_items();
     let mut driver = open(&folder);
+    driver.press(TRAIL_VIEW);
     assert_says(
-        &driver.press("8k"),
+        &driver.press(UP),
         &["Attack is very unlikely (18.2%)", "Attack 10.0% → 18.2%"],
     );
     let past = driver.press("<Enter>");
     assert!(past.contains("THE PAST") && !past.contains("Leave cancelled"));
-    assert_says(&driver.press("x"), &["press Esc"]);
+    assert_says(&driver.press(RETRACT), &["press Esc"]);
     assert_says(&driver.press("<Esc>"), &["Attack is unlikely (40.0%)"]);
 }
 
@@ -256,7 +267,8 @@ fn the_trail_shows_the_case_as_it_stood() {
 fn another_writers_change_appears_and_a_form_in_progress_survives_it() {
     let folder = Folder::with_items();
     let mut driver = open(&folder);
-    driver.press("aMine<Enter>50<Enter>25");
+    driver.use_form(ADD, &["Mine", "50"]);
+    driver.press("25");
     folder.ok("retract n.case E2 --author script");
     assert!(driver.app.tick() && !driver.app.tick());
     assert_says(&driver.screen(), &["script retracted E2", "18.2% → 30.8%"]);
@@ -271,7 +283,7 @@ fn a_case_damaged_while_open_is_flagged_and_not_appended_to() {
     let damaged = folder.read("n.case").replace("Air activity", "Sea traffic");
     folder.write("n.case", &damaged);
     driver.app.tick();
-    assert_says(&driver.press("u"), &["RESCUED", "n.case was damaged"]);
+    assert_says(&driver.press(UNDO), &["RESCUED", "n.case was damaged"]);
     assert_eq!(folder.read("n.case"), damaged);
 }
 
@@ -284,7 +296,7 @@ fn a_failed_save_keeps_what_was_typed() {
     read_only.set_readonly(true);
     std::fs::set_permissions(folder.path("n.case"), read_only).unwrap();
     assert_says(
-        &driver.press("aAir activity<Enter>80<Enter>40<Enter>"),
+        &driver.add_item("Air activity", &["80", "40"]),
         &["read-only", "Air activity"],
     );
     std::fs::set_permissions(folder.path("n.case"), writable).unwrap();
@@ -296,13 +308,13 @@ fn a_failed_save_keeps_what_was_typed() {
 fn the_start_screen_guides_a_new_case_and_then_lists_it() {
     let folder = Folder::new();
     let mut driver = Driver::new(&folder.path("home"));
-    driver.press(&format!(
-        "nWho did it?<Enter>Butler<Enter>Cook<Enter><Enter>25<Enter><Enter>{}<Enter>",
-        folder.path("n").display()
-    ));
+    driver.use_form(NEW_CASE, &["Who did it?"]);
+    driver.fill_in(&["Butler", "Cook", ""]);
+    driver.fill_in(&["25", ""]);
+    driver.fill_in(&[folder.path("n").to_str().unwrap()]);
     assert_near(folder.first("n.case"), 0.25);
     assert_says(
-        &driver.press("o"),
+        &driver.press(DESK),
         &["Desk", "n.case", "Who did it?", "Butler is unlikely"],
     );
 }
@@ -314,7 +326,7 @@ fn a_document_is_never_changed_and_its_first_edit_starts_a_case() {
     folder.write("n.json", text);
     let mut driver = Driver::file(&folder.path("n.json"));
     assert!(!folder.path("n.case").exists());
-    driver.press("ax<Enter>80<Enter>40<Enter>");
+    driver.add_item("x", &["80", "40"]);
     assert_eq!(folder.read("n.json"), text);
     assert_near(folder.first("n.case"), 2.0 / 11.0);
 }
@@ -323,17 +335,21 @@ fn a_document_is_never_changed_and_its_first_edit_starts_a_case() {
 fn a_source_is_graded_blind_and_burned_with_a_ghost() {
     let folder = Folder::with_items();
     let mut driver = open(&folder);
-    let blind = driver.press("5<Enter>a");
+    driver.press(SOURCES_VIEW);
+    driver.press("<Enter>");
+    let grade = "a";
+    let blind = driver.press(grade);
     assert!(
         blind.contains("completely reliable")
             && !blind.contains("Attack")
             && !blind.contains("40.0%")
     );
+    driver.press("<Enter>");
     assert_says(
-        &driver.press("<Enter>xturned<Enter>"),
+        &driver.use_form(BURN, &["turned"]),
         &["40.0% → 18.2%", "before Heron"],
     );
-    assert!(!driver.press("u").contains("before Heron"));
+    assert!(!driver.press(UNDO).contains("before Heron"));
     assert_near(folder.first("n.case"), 0.4);
 }
 
@@ -342,10 +358,10 @@ fn an_echo_is_noticed_and_clustered() {
     let folder = Folder::with_items();
     let mut driver = open(&folder);
     assert_says(
-        &driver.press("aThe air activity is up<Enter>80<Enter>40<Enter>"),
+        &driver.add_item("The air activity is up", &["80", "40"]),
         &["much like E1"],
     );
-    driver.press("c<Enter><Enter>");
+    driver.use_form(CLUSTER, &["", ""]);
     assert_near(folder.first("n.case"), 0.4);
 }
 
@@ -353,7 +369,7 @@ fn an_echo_is_noticed_and_clustered() {
 fn readings_and_settings_are_entered_from_the_workbench() {
     let folder = Folder::with_items();
     let mut driver = open(&folder);
-    driver.press("rRadar<Enter>no<Enter>90<Enter>20<Enter>");
+    driver.use_form(READINGS, &["Radar", "no", "90", "20"]);
     assert_near(
         folder.first("n.case"),
         2.0 * 0.38 / (2.0 * 0.38 + 9.0 * 0.66),
@@ -368,11 +384,15 @@ fn readings_and_settings_are_entered_from_the_workbench() {
 fn an_overdue_indicator_asks_to_be_logged_absent() {
     let folder = Folder::with_items();
     let mut driver = open(&folder);
-    driver.press("4aReserves<Enter>90<Enter>10<Enter>2026-03-20<Enter>aBridges<Enter>90<Enter>10<Enter><Enter>");
-    assert_says(&driver.press("14"), &["was due by 20 Mar 2026"]);
-    driver.press("y<Enter><Enter>");
+    driver.press(WATCH_VIEW);
+    driver.use_form(ADD, &["Reserves", "90", "10", "2026-03-20"]);
+    driver.use_form(ADD, &["Bridges", "90", "10", ""]);
+    driver.press(CASE_VIEW);
+    assert_says(&driver.press(WATCH_VIEW), &["was due by 20 Mar 2026"]);
+    driver.use_form(YES, &["", ""]);
     assert_near(folder.first("n.case"), 2.0 / 29.0);
-    driver.press("gs<Enter><Enter>");
+    driver.press(TOP);
+    driver.use_form(MARK_SEEN, &["", ""]);
     assert_eq!(
         folder.json("show n.case --steps")["steps"][3]["date"],
         "2026-04-01"
@@ -383,13 +403,11 @@ fn an_overdue_indicator_asks_to_be_logged_absent() {
 fn a_new_hypothesis_waits_as_a_draft_until_it_is_weighed() {
     let folder = Folder::with_items();
     let mut driver = open(&folder);
-    driver.press("aA coup<Enter>1%<Enter>1%<Enter>");
-    assert_says(
-        &driver.press("H<Enter><Enter><Esc>"),
-        &["Draft: Something else"],
-    );
+    driver.add_item("A coup", &["1%", "1%"]);
+    driver.use_form(ADD_HYPOTHESIS, &["", ""]);
+    assert_says(&driver.press("<Esc>"), &["Draft: Something else"]);
     assert_near(folder.first("n.case"), 0.4);
-    driver.press("H<Enter>50%<Enter>10<Enter>");
+    driver.use_form(ADD_HYPOTHESIS, &["", "50%", "10"]);
     assert_within(
         1e-12,
         &numbers(&folder.json("show n.case")["posterior"]),
@@ -466,15 +484,11 @@ fn in_a_large_case_the_trail_moves_at_once_and_the_past_follows() {
     );
     folder.ok("import n.case s.csv");
     let mut driver = open(&folder);
-    events("8kk")
-        .into_iter()
-        .for_each(|event| driver.app.handle(event));
+    driver.press_at_once("8kk");
     driver.draw();
     assert!(driver.last_drawn().contains("the case at record 2…"));
     assert_says(&driver.screen(), &["Attack is very unlikely (18.2%)"]);
-    events("j<Enter>")
-        .into_iter()
-        .for_each(|event| driver.app.handle(event));
+    driver.press_at_once("j<Enter>");
     assert_says(
         &driver.screen(),
         &["at record 3", "Attack is unlikely (40.0%)", "2 items"],

@@ -190,7 +190,7 @@ fn passing_over_a_stale_conclusion_does_not_vouch_for_it() {
     let folder = Folder::with_items();
     let mut driver = open(&folder);
     driver.press("FAll is calm<Enter><Enter><Enter><Enter>");
-    driver.press("aMobilised<Enter>90<Enter>10<Enter>");
+    driver.add_item("Mobilised", &["90", "10"]);
     let stale = ["out of date", "for No attack: likely", "Still holds"];
     assert_says(&driver.press("F"), &stale);
     assert_says(

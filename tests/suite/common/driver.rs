@@ -12,6 +12,34 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use unicode_width::UnicodeWidthStr;
 
+/// The default keys, by what they do.
+pub mod keys {
+    pub const CASE_VIEW: &str = "1";
+    pub const MATRIX_VIEW: &str = "2";
+    pub const WATCH_VIEW: &str = "4";
+    pub const SOURCES_VIEW: &str = "5";
+    pub const TRAIL_VIEW: &str = "8";
+    pub const DESK: &str = "o";
+    pub const UP: &str = "k";
+    pub const DOWN: &str = "j";
+    pub const RIGHT: &str = "l";
+    pub const TOP: &str = "g";
+    pub const ADD: &str = "a";
+    pub const EDIT: &str = "e";
+    pub const RETRACT: &str = "x";
+    pub const UNDO: &str = "u";
+    pub const REDO: &str = "U";
+    pub const PRIORS: &str = "p";
+    pub const READINGS: &str = "r";
+    pub const CLUSTER: &str = "c";
+    pub const BURN: &str = "x";
+    pub const NEW_CASE: &str = "n";
+    pub const ADD_HYPOTHESIS: &str = "H";
+    pub const MARK_SEEN: &str = "s";
+    pub const YES: &str = "y";
+    pub const NO: &str = "n";
+}
+
 pub struct Driver {
     pub app: App,
     pub buffer: Buffer,
@@ -78,6 +106,29 @@ impl Driver {
             self.settle();
         }
         self.screen()
+    }
+
+    /// Presses keys without drawing, or waiting for what they start.
+    pub fn press_at_once(&mut self, keys: &str) {
+        for event in events(keys) {
+            self.app.handle(event);
+        }
+    }
+
+    /// Types each answer with Enter after it. A blank one takes what its field offers.
+    pub fn fill_in(&mut self, answers: &[&str]) -> String {
+        let keys = answers.iter().map(|answer| format!("{answer}<Enter>"));
+        self.press(&keys.collect::<String>())
+    }
+
+    /// Opens a form by its key, and fills it in.
+    pub fn use_form(&mut self, key: &str, answers: &[&str]) -> String {
+        self.press(key);
+        self.fill_in(answers)
+    }
+
+    pub fn add_item(&mut self, text: &str, likelihoods: &[&str]) -> String {
+        self.use_form(keys::ADD, &[&[text], likelihoods].concat())
     }
 
     /// Waits for any work in the background that the screen has asked for.
