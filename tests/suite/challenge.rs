@@ -55,8 +55,11 @@ fn analyze_agrees_with_the_reference() {
     for case in model_cases() {
         let (folder, files) = both_ways(&case["case"]);
         let as_of = case["as_of"].as_str().unwrap();
+        // Drawing the band is most of the work, and few of the answers have one.
+        let has_band = !case["expected"]["band_within_0.02"].is_null();
+        let draws = if has_band { "" } else { "--draws 100" };
         for file in files {
-            let found = folder.json(&format!("analyze {file} --as-of {as_of}"));
+            let found = folder.json(&format!("analyze {file} --as-of {as_of} {draws}"));
             assert_analysis(&found, &case["expected"]);
         }
     }

@@ -75,37 +75,38 @@ const SCREENS: &[(&str, &str)] = &[
     ("start", "o"),
 ];
 
+/// Draws in every small window, and is the same afterwards.
+fn assert_survives_small_windows(driver: &mut Driver) {
+    const WIDTHS: [u16; 12] = [0, 1, 4, 5, 8, 9, 12, 16, 21, 29, 45, 80];
+    const HEIGHTS: [u16; 12] = [0, 1, 2, 3, 4, 5, 6, 8, 11, 15, 23, 40];
+    let before = driver.last_drawn();
+    for width in WIDTHS {
+        for height in HEIGHTS {
+            driver.resize(width, height).draw();
+        }
+    }
+    let after = driver.resize(80, 24).screen();
+    assert_eq!(after.lines().next(), before.lines().next());
+}
+
+/// Reaching a screen costs more than checking it, so each is reached once for both.
 #[test]
-fn each_screen_looks_as_it_did() {
+fn each_screen_looks_as_it_did_and_no_window_is_too_small_for_it() {
     for (name, keys) in SCREENS {
         let folder = Folder::new();
-        insta::assert_snapshot!(
-            *name,
-            Driver::example(&folder.path("home"), "cable").press(keys)
-        );
+        let mut driver = Driver::example(&folder.path("home"), "cable");
+        insta::assert_snapshot!(*name, driver.press(keys));
+        assert_survives_small_windows(&mut driver);
     }
 }
 
 #[test]
-fn no_window_is_too_small() {
-    let sizes = [0, 1, 2, 3, 4, 5, 6, 8, 11, 15, 23, 40];
-    for (_, keys) in SCREENS
-        .iter()
-        .chain(&[("help", "?"), ("new", "on"), ("find", "/e")])
-    {
+fn no_window_is_too_small_for_help_a_new_case_or_a_search() {
+    for keys in ["?", "on", "/e"] {
         let folder = Folder::new();
         let mut driver = Driver::example(&folder.path("home"), "cable");
-        let whole = driver.press(keys);
-        for (width, height) in sizes
-            .iter()
-            .flat_map(|&width| sizes.map(|height| (width * 2 - width % 2, height)))
-        {
-            driver.resize(width, height).draw();
-        }
-        assert_eq!(
-            driver.resize(80, 24).screen().lines().next(),
-            whole.lines().next()
-        );
+        driver.press(keys);
+        assert_survives_small_windows(&mut driver);
     }
 }
 

@@ -1,6 +1,8 @@
 //! Feeds key strings to the real application, and reads its screen.
 
 use std::path::Path;
+use std::sync::LazyLock;
+use std::time::Duration;
 
 use crossterm::event::Event;
 use deciban::internals::exchange::Example;
@@ -46,7 +48,9 @@ pub struct Driver {
 }
 
 pub fn noon() -> ZonedDateTime {
-    "2026-04-01T12:00:00+00:00[UTC]".parse().unwrap()
+    static NOON: LazyLock<ZonedDateTime> =
+        LazyLock::new(|| "2026-04-01T12:00:00+00:00[UTC]".parse().unwrap());
+    NOON.clone()
 }
 
 /// Each character is a key, and `<Name>` is a named one.
@@ -134,11 +138,14 @@ impl Driver {
     /// Waits for any work in the background that the screen has asked for.
     pub fn settle(&mut self) {
         self.draw();
+        // Each tick costs time that the work could use, so they come ever more slowly.
+        let mut pause = Duration::from_millis(1);
         while self.app.is_busy() {
+            std::thread::sleep(pause);
+            pause = (pause * 2).min(Duration::from_millis(32));
             if self.app.tick() {
                 self.draw();
             }
-            std::thread::sleep(std::time::Duration::from_millis(1));
         }
     }
 
@@ -151,10 +158,12 @@ impl Driver {
     pub fn last_drawn(&self) -> String {
         let line = |cells: &[ratatui::buffer::Cell]| {
             let mut line = String::new();
+            let mut width = 0;
             // The cell after a wide character is covered by it.
             for (column, cell) in cells.iter().enumerate() {
-                if line.width() <= column {
+                if width <= column {
                     line.push_str(cell.symbol());
+                    width += cell.symbol().width();
                 }
             }
             line.trim_end().to_owned() + "\n"
