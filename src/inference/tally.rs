@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::casting::Voice;
 use super::catalogue::{Timing, halved};
-use super::filter::{Filter, Said};
+use super::filter::Filter;
 use super::ledger::{Term, Terms};
 use super::log::{Log, divide, logs_of, multiply};
 use super::roster::{ReportIndex, Roster};
@@ -88,33 +88,25 @@ impl Occasion<'_> {
             }
             return claim;
         };
-        self.filtered(rate, buckets, log_prior, None)
+        let buckets: Vec<_> = buckets.collect();
+        let voices = voices_of(buckets.iter().map(|(bucket, _)| bucket));
+        self.filtered(Filter::new(rate, log_prior, voices.into_iter()), buckets)
     }
 
-    /// A changing question's claim. `head_start` has already heard the buckets before its day.
-    fn filtered<'a>(
-        self,
-        rate: f64,
-        buckets: impl Iterator<Item = (Bucket, &'a [Log])>,
-        log_prior: &[f64],
-        head_start: Option<&Filter>,
-    ) -> Vec<f64> {
-        let mut buckets: Vec<_> = buckets.collect();
+    /// A changing question's claim, from a filter and all the buckets that it has yet to hear.
+    fn filtered(self, mut filter: Filter, mut buckets: Vec<(Bucket, &[Log])>) -> Vec<f64> {
         buckets.sort_by_key(|(bucket, _)| bucket.day);
-        let voices: IndexSet<Voice, RandomState> = buckets
-            .iter()
-            .filter_map(|(bucket, _)| bucket.voice)
-            .collect();
-        let mut filter = Filter::new(rate, log_prior, voices.into_iter());
-        let resumed_on = head_start.and_then(|earlier| filter.resume(earlier));
-        let heard = buckets.partition_point(|(bucket, _)| Some(bucket.day) < resumed_on);
-        for (bucket, product) in &buckets[heard..] {
+        for (bucket, product) in buckets {
             filter.move_to(bucket.day, self.roster);
             filter.said_today(bucket.voice).copy_from_slice(product);
         }
         filter.move_to(self.day, self.roster);
-        filter.claim(&Said::default(), self.roster)
+        filter.claim(None, self.roster)
     }
+}
+
+fn voices_of<'a>(buckets: impl Iterator<Item = &'a Bucket>) -> IndexSet<Voice, RandomState> {
+    buckets.filter_map(|bucket| bucket.voice).collect()
 }
 
 /// A product for each bucket.
@@ -144,6 +136,10 @@ impl Tally {
         self.products
             .resize(self.buckets.len() * self.leaves, Log::default());
         number
+    }
+
+    fn product(&self, number: usize) -> &[Log] {
+        &self.products[number * self.leaves..][..self.leaves]
     }
 
     pub fn product_mut(&mut self, number: usize) -> &mut [Log] {
@@ -183,6 +179,9 @@ pub struct Summary {
     /// In a settled question, what each bucket contributes, and the product of all that.
     contributions: Vec<f64>,
     total: Vec<Log>,
+    /// In a changing question, the buckets' numbers in order of day, and the doubted voices.
+    by_day: Vec<usize>,
+    voices: IndexSet<Voice, RandomState>,
 }
 
 impl Summary {
@@ -192,17 +191,25 @@ impl Summary {
         terms.for_each(0..terms.roster.counted, |term| tally.add(occasion, term));
         let mut contributions = Vec::new();
         let mut total = vec![Log::default(); leaves];
+        let mut by_day = Vec::new();
+        let mut voices = IndexSet::default();
         if occasion.question == Question::Settled {
             contributions.resize(tally.products.len(), 0.0);
             for ((bucket, product), logs) in tally.iter().zip(contributions.chunks_mut(leaves)) {
                 occasion.contribution(bucket, product, logs);
                 multiply(&mut total, logs, 1.0);
             }
+        } else {
+            by_day.extend(0..tally.buckets.len());
+            by_day.sort_by_key(|&number| tally.buckets[number].day);
+            voices = voices_of(tally.buckets.iter());
         }
         Self {
             tally,
             contributions,
             total,
+            by_day,
+            voices,
         }
     }
 }
@@ -234,7 +241,7 @@ impl<'a> Amended<'a> {
         self.products
             .entry(bucket)
             .or_insert_with(|| match tally.buckets.get_index_of(&bucket) {
-                Some(number) => tally.products[number * tally.leaves..][..tally.leaves].to_vec(),
+                Some(number) => tally.product(number).to_vec(),
                 None => vec![Log::default(); tally.leaves],
             })
     }
@@ -257,30 +264,45 @@ impl<'a> Amended<'a> {
         checkpoints.rfind(|filter| filter.day() <= Some(first_change))
     }
 
+    fn changed(&self) -> impl Iterator<Item = (Bucket, &[Log])> {
+        let products = self.products.iter();
+        products.map(|(bucket, product)| (*bucket, &product[..]))
+    }
+
+    /// Only the buckets since the head start are looked at.
+    fn changing_claim(&self, rate: f64, log_prior: &[f64]) -> Vec<f64> {
+        let Summary {
+            tally,
+            by_day,
+            voices,
+            ..
+        } = self.summary;
+        let amended_voices = voices_of(self.products.keys());
+        let mut filter = Filter::new(rate, log_prior, voices.union(&amended_voices).copied());
+        let resumed_on = self.head_start().and_then(|it| filter.resume(it));
+        let heard = by_day.partition_point(|&number| Some(tally.buckets[number].day) < resumed_on);
+        let unchanged = by_day[heard..]
+            .iter()
+            .map(|&number| (tally.buckets[number], tally.product(number)))
+            .filter(|(bucket, _)| !self.products.contains_key(bucket));
+        let buckets = unchanged.chain(self.changed()).collect();
+        self.occasion.filtered(filter, buckets)
+    }
+
     /// The logarithm of each leaf's claim.
     pub fn claim(&self, log_prior: &[f64]) -> Vec<f64> {
+        if let Question::Changing(rate) = self.occasion.question {
+            return self.changing_claim(rate, log_prior);
+        }
         let Summary {
             tally,
             contributions,
             total,
             ..
         } = self.summary;
-        let changed = self
-            .products
-            .iter()
-            .map(|(bucket, product)| (*bucket, &product[..]));
-        if let Question::Changing(rate) = self.occasion.question {
-            let unchanged = tally
-                .iter()
-                .filter(|(bucket, _)| !self.products.contains_key(bucket));
-            let buckets = unchanged.chain(changed);
-            return self
-                .occasion
-                .filtered(rate, buckets, log_prior, self.head_start());
-        }
         let mut total = total.clone();
         let mut logs = vec![0.0; tally.leaves];
-        for (bucket, product) in changed {
+        for (bucket, product) in self.changed() {
             if let Some(number) = tally.buckets.get_index_of(&bucket) {
                 divide(&mut total, &contributions[number * tally.leaves..], 1.0);
             }

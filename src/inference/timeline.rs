@@ -10,8 +10,8 @@ use super::casting::Voice;
 use super::catalogue::{Timing, halved};
 use super::filter::{Filter, Said};
 use super::ledger::{Term, Terms};
-use super::log::{Log, divide, multiply};
-use super::roster::ReportIndex;
+use super::log::{divide, multiply};
+use super::roster::{ReportIndex, Roster};
 
 #[derive(Clone, Debug)]
 pub struct Timeline {
@@ -26,13 +26,12 @@ pub struct Timeline {
 
 impl Timeline {
     pub fn new(terms: Terms, rate: f64, log_prior: &[f64]) -> Self {
-        let voices = terms
-            .first(terms.roster.counted)
-            .filter_map(|term| term.voice);
+        let reports = Roster::first(terms.roster.counted);
+        let voices = reports.filter_map(|report| terms.voice(report).flatten());
         let voices: IndexSet<Voice, RandomState> = voices.collect();
         Self {
             filter: Filter::new(rate, log_prior, voices.into_iter()),
-            lasting: Said::default(),
+            lasting: Said::new(log_prior.len()),
             endings: BinaryHeap::new(),
             weighed_on: None,
         }
@@ -56,9 +55,7 @@ impl Timeline {
             let Some(term) = terms.get(report) else {
                 continue;
             };
-            if let Some(lasting) = self.lasting.get_mut(&term.voice) {
-                divide(lasting, term.row, 1.0);
-            }
+            divide(self.lasting.by(term.voice), term.row, 1.0);
             self.filter.move_to(until, terms.roster);
             multiply(self.filter.said_today(term.voice), term.row, 1.0);
         }
@@ -80,12 +77,7 @@ impl Timeline {
                 );
             }
             Timing::Lasting(until) => {
-                let flat = || vec![Log::default(); term.row.len()];
-                multiply(
-                    self.lasting.entry(term.voice).or_insert_with(flat),
-                    term.row,
-                    1.0,
-                );
+                multiply(self.lasting.by(term.voice), term.row, 1.0);
                 if let Some(until) = until {
                     self.endings.push(Reverse((until, term.report)));
                 }
@@ -96,6 +88,6 @@ impl Timeline {
     /// The logarithm of each leaf's claim on a day.
     pub fn claim(&mut self, day: i32, terms: Terms) -> Vec<f64> {
         self.move_to(day, terms);
-        self.filter.claim(&self.lasting, terms.roster)
+        self.filter.claim(Some(&self.lasting), terms.roster)
     }
 }
