@@ -2,9 +2,10 @@
 
 use jiff::ToSpan;
 use jiff::civil::Date;
+use rayon::prelude::*;
 
 use crate::case::{Gut, ItemId, Place, day_number};
-use crate::inference::{Belief, Model};
+use crate::inference::{Belief, Model, Walk};
 
 /// A place on the axis: the items up to and including `last`, evaluated on `date`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -189,12 +190,17 @@ pub struct Curve(pub Vec<Belief>);
 
 impl Curve {
     pub fn along(model: &Model, axis: &Axis) -> Self {
-        let mut walk = model.walk();
-        let belief = |stop: &Stop| match stop.last {
+        let belief = |walk: &mut Walk, stop: &Stop| match stop.last {
             None => model.prior().clone(),
             Some(_) => walk.at(stop.count(model), stop.date),
         };
-        Self(axis.stops.iter().map(belief).collect())
+        // Every date then weighs the items differently, and costs a pass of its own.
+        if model.fades() && model.case().frame().is_changing() {
+            let stops = axis.stops.par_iter();
+            return Self(stops.map_init(|| model.walk(), belief).collect());
+        }
+        let mut walk = model.walk();
+        Self(axis.stops.iter().map(|it| belief(&mut walk, it)).collect())
     }
 }
 

@@ -10,7 +10,7 @@ use super::roster::{AssumptionSet, ReportIndex, Roster, SourceIndex, Unit};
 use crate::case::ItemId;
 
 /// What one report multiplies into a voice, before any half-life of its own.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Term<'a> {
     pub report: ReportIndex,
     /// `None` for a row that is taken at face value.

@@ -112,16 +112,25 @@ impl Model {
         };
 
         let mut amended = self.amend(scenario);
+        // A term that comes out as it was is left alone, since a changing question has to be gone
+        // through again from the first that differs.
+        let mut as_they_were = Vec::new();
         for unit in units {
-            for term in self
-                .roster
-                .members(&unit)
-                .iter()
-                .filter_map(|&report| terms.get(report))
-            {
-                amended.remove(term);
+            as_they_were.clear();
+            tell(&casting, unit, observed, |term| {
+                if terms.get(term.report) == Some(term) {
+                    as_they_were.push(term.report);
+                } else {
+                    amended.add(term);
+                }
+            });
+            for report in self.roster.members(&unit) {
+                if as_they_were.binary_search(report).is_err()
+                    && let Some(term) = terms.get(*report)
+                {
+                    amended.remove(term);
+                }
             }
-            tell(&casting, unit, observed, |term| amended.add(term));
         }
         amended.claim(prior.logs())
     }

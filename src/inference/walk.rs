@@ -42,22 +42,26 @@ impl Position {
     }
 
     /// Positions along the way, so that any step is a short walk from one. They are spaced so that
-    /// all of them take no more memory than the case.
+    /// all of them take no more memory than the case. In a changing question, those after an item
+    /// with a half-life of its own serve only the as-of date.
     pub(super) fn checkpoints(model: &Model) -> Vec<Self> {
         let steps = model.steps().len();
         let mut position = Self::start(model);
         let stride = match &position.scenarios[0] {
             Running::Settled(sums) => (4 * sums.size()).max(256),
-            Running::Changing(_) if model.fades() => usize::MAX,
             Running::Changing(_) => (steps / 8).max(256),
         };
         let mut counts: Vec<usize> = (stride..steps).step_by(stride).collect();
         if counts.last().is_some_and(|last| last + LATEST < steps) {
             counts.push(steps - LATEST);
         }
+        // Pending items would come after the last step, and each is tried both ways.
+        if model.question != Question::Settled {
+            counts.push(steps);
+        }
         let mut checkpoints = vec![position.clone()];
         for count in counts {
-            position.advance(model, count, 0);
+            position.advance(model, count, day_number(model.as_of()));
             checkpoints.push(position.clone());
         }
         checkpoints
@@ -137,13 +141,27 @@ impl<'a> Walk<'a> {
         let date = latest.map_or(date, |step| date.max(step.date));
         let day = day_number(date);
 
+        let can_reach = |position: &Position| position.can_reach(model, count, day);
         let checkpoints = model.checkpoints();
-        let nearest = &checkpoints[checkpoints.partition_point(|it| it.done <= count) - 1];
+        let passed = &checkpoints[..checkpoints.partition_point(|it| it.done <= count)];
+        let nearest = passed
+            .iter()
+            .rfind(|it| can_reach(it))
+            .unwrap_or(&passed[0]);
         self.position
-            .take_if(|it| it.done < nearest.done || !it.can_reach(model, count, day));
+            .take_if(|it| it.done < nearest.done || !can_reach(it));
         let position = self.position.get_or_insert_with(|| nearest.clone());
         position.advance(model, count, day);
-        model.conclude(position.claim(model, day), model.prior().logs(), date)
+
+        // A filter cannot go back, so a copy goes on to a date that is after the next step's.
+        let next = model.steps().get(count);
+        let overshoots = next.is_some_and(|next| next.date < date);
+        let claim = if overshoots && model.question != Question::Settled {
+            position.clone().claim(model, day)
+        } else {
+            position.claim(model, day)
+        };
+        model.conclude(claim, model.prior().logs(), date)
     }
 
     /// The first `count` items, evaluated on `date`. Only a case that [`Model::check`] refuses
