@@ -190,9 +190,24 @@ pub fn remarks(model: &Model, sources: &[SourceStanding]) -> Vec<String> {
 
 /// A source's whole standing.
 pub fn about(model: &Model, source: &Influence, place: Place) -> Vec<String> {
-    let standing = &source.standing;
+    let without = source.without.as_ref();
+    let without = without.map(|belief| belief.chance(place).to_string());
+    about_with(model, &source.standing, without.as_deref(), place)
+}
+
+/// The same, with a gap for the estimate without it, which is still being worked out.
+pub fn about_so_far(model: &Model, standing: &SourceStanding, place: Place) -> Vec<String> {
+    about_with(model, standing, Some("…"), place)
+}
+
+fn about_with(
+    model: &Model,
+    standing: &SourceStanding,
+    without: Option<&str>,
+    place: Place,
+) -> Vec<String> {
     let mut sentences = Vec::new();
-    if let Some(grade) = source.grade {
+    if let Some(grade) = model.case().frame().source(&standing.name).grade {
         sentences.push(format!("Grade {grade}: {}", grade.meaning()));
     }
     sentences.push(most_worth(model, standing));
@@ -200,13 +215,12 @@ pub fn about(model: &Model, source: &Influence, place: Place) -> Vec<String> {
     if !standing.retellings.is_empty() {
         told.push(count(standing.retellings.len(), "retelling"));
     }
-    sentences.push(match &source.without {
+    sentences.push(match without {
         Some(without) if standing.items.len() + standing.retellings.len() > 0 => {
             format!(
-                "Without its {}, {} would be {}",
+                "Without its {}, {} would be {without}",
                 list(told),
-                model.name(place),
-                without.chance(place)
+                model.name(place)
             )
         }
         _ => "Nothing that it has said moves the estimate".to_owned(),

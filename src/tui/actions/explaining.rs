@@ -1,6 +1,7 @@
 //! Pages to read: why a number is what it is, and the notes on the case.
 
 use crate::analysis::grounds::Ground;
+use crate::analysis::sources::Influence;
 use crate::case::Field;
 use crate::report::{explain, provenance, sources, words};
 use crate::tui::commands;
@@ -16,7 +17,8 @@ pub fn explain(context: &Context) -> Result<Effect> {
     let rows = match context.focus.part.clone() {
         Some(Ground::Item(_)) => return explain_item(context),
         Some(Ground::Source(name)) => {
-            let influence = scene.influence(scene.source_index(&name).unwrap_or(0));
+            let source = &scene.sources()[scene.source_index(&name).unwrap_or(0)];
+            let influence = Influence::of(scene, source.clone());
             let about = sources::about(scene, &influence, followed).join(".\n");
             vec![("Source", format!("{name}\n{about}."))]
         }

@@ -13,6 +13,9 @@ static BACKGROUND: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     quiet_pool(cores.saturating_sub(1).max(1))
 });
 
+/// For work of a few frames, which should not wait behind work of a few seconds.
+static SHORT: LazyLock<Option<ThreadPool>> = LazyLock::new(|| quiet_pool(1));
+
 /// Threads that give way to drawing.
 pub(super) fn quiet_pool(threads: usize) -> Option<ThreadPool> {
     let pool = ThreadPoolBuilder::new().num_threads(threads);
@@ -45,11 +48,24 @@ struct Shared<T> {
 pub struct Job<T> {
     state: Cell<State>,
     shared: Arc<Shared<T>>,
+    pool: &'static LazyLock<Option<ThreadPool>>,
 }
 
 impl<T> Default for Job<T> {
     fn default() -> Self {
+        Self::on(&BACKGROUND)
+    }
+}
+
+impl<T> Job<T> {
+    /// A job that takes only a few frames.
+    pub fn short() -> Self {
+        Self::on(&SHORT)
+    }
+
+    fn on(pool: &'static LazyLock<Option<ThreadPool>>) -> Self {
         Self {
+            pool,
             state: Cell::default(),
             shared: Arc::new(Shared {
                 result: OnceLock::new(),
@@ -90,7 +106,7 @@ impl<T: Send + Sync + 'static> Job<T> {
                     work(&shared.cancel)
                 });
             };
-            match &*BACKGROUND {
+            match &**self.pool {
                 Some(pool) => pool.spawn(run),
                 None => run(),
             }

@@ -2,6 +2,7 @@
 
 mod chart_options;
 mod elsewhere;
+mod influences;
 mod job;
 mod live_room;
 mod nudge;

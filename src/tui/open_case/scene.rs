@@ -12,6 +12,7 @@ use jiff::civil::Date;
 use rayon::prelude::*;
 
 use super::ToCheck;
+use super::influences::Influences;
 use super::job::Job;
 use crate::analysis::alternative::Alternative;
 use crate::analysis::challenge::Challenge;
@@ -126,8 +127,7 @@ pub struct Scene {
     without: Memo<ItemId, Option<Belief>>,
     cap: Memo<ItemId, Option<String>>,
     sources: OnceCell<Vec<SourceStanding>>,
-    /// Each costs a pass through a changing case, so only those on the screen are worked out.
-    influences: RefCell<HashMap<usize, Rc<Influence>>>,
+    influences: Influences,
     indicators: RefCell<HashMap<ItemId, Option<Rc<Indicator>>>>,
     review: OnceCell<Vec<(Concern, ItemId)>>,
     pending: OnceCell<Vec<ItemId>>,
@@ -157,7 +157,7 @@ impl Scene {
             without: Memo::default(),
             cap: Memo::default(),
             sources: OnceCell::new(),
-            influences: RefCell::default(),
+            influences: Influences::default(),
             indicators: RefCell::default(),
             review: OnceCell::new(),
             pending: OnceCell::new(),
@@ -199,7 +199,8 @@ impl Scene {
             let model = model();
             move |cancel: &AtomicBool| ToCheck::of(model, cancel)
         });
-        band | findings | ribbon | to_check
+        let influences = self.influences.poll(&self.model, || self.sources());
+        band | findings | ribbon | to_check | influences
     }
 
     pub fn is_busy(&self) -> bool {
@@ -207,6 +208,7 @@ impl Scene {
             || self.ribbon.is_busy()
             || self.findings.is_busy()
             || self.to_check.is_busy()
+            || self.influences.is_busy()
     }
 
     /// Another state of the same case, on `today` unless it pins a date.
@@ -284,14 +286,9 @@ impl Scene {
             .position(|source| source.name == *name)
     }
 
-    /// What one of [`Self::sources`] does to the estimate.
-    pub fn influence(&self, index: usize) -> Rc<Influence> {
-        let work_out = || Rc::new(Influence::of(self, self.sources()[index].clone()));
-        self.influences
-            .borrow_mut()
-            .entry(index)
-            .or_insert_with(work_out)
-            .clone()
+    /// What one of [`Self::sources`] does to the estimate, once that is ready.
+    pub fn influence(&self, index: usize) -> Option<Arc<Influence>> {
+        self.influences.get(self, self.sources(), index)
     }
 
     pub fn indicator(&self, id: ItemId) -> Option<Rc<Indicator>> {

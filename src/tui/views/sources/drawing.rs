@@ -57,17 +57,14 @@ pub fn draw(
     network(painter, left, open_case, selected);
     chart::draw_in_section(painter, chart, context, open_case);
     let inside = painter.section(about, &sources[selected].name);
-    painter.paragraph(
-        inside,
-        &(sources::about(
-            open_case.scene(),
-            &open_case.scene().influence(selected),
-            open_case.followed(open_case.scene()),
-        )
-        .join(". ")
-            + "."),
-        Style::new(),
-    );
+    let scene = open_case.scene();
+    let followed = open_case.followed(scene);
+    let sentences = match scene.influence(selected) {
+        Some(influence) => sources::about(scene, &influence, followed),
+        None => sources::about_so_far(scene, &sources[selected], followed),
+    };
+    let sentences: Vec<String> = sentences.iter().map(|it| words::with_stop(it)).collect();
+    painter.paragraph(inside, &sentences.join(" "), Style::new());
 }
 
 fn table(
@@ -95,7 +92,14 @@ fn table(
     );
     let row = |index: usize| {
         let source = &sources[index];
-        let influence = scene.influence(index);
+        let grade = scene.case().frame().source(&source.name).grade;
+        let pull = match scene.influence(index) {
+            Some(influence) => Span::styled(
+                points(influence.pull(scene.posterior(), k)),
+                Style::new().bold(),
+            ),
+            None => Span::styled("…", theme.muted()),
+        };
         let doubted = if source.trust.sound < 1.0 {
             Style::new()
         } else {
@@ -112,8 +116,7 @@ fn table(
         let cells = vec![
             Span::raw(source.name.to_string()),
             Span::raw(
-                influence
-                    .grade
+                grade
                     .map(|grade| {
                         if meanings {
                             format!("{grade} {}", grade.meaning())
@@ -132,10 +135,7 @@ fn table(
                 doubted,
             ),
             Span::raw(source.items.len().to_string()),
-            Span::styled(
-                points(influence.pull(scene.posterior(), k)),
-                Style::new().bold(),
-            ),
+            pull,
             worth,
         ];
         Row {
