@@ -41,6 +41,7 @@ mod lesson_laws;
 mod lessons;
 mod library;
 mod limits;
+mod long_and_changing;
 mod manual;
 mod merge_laws;
 mod merge_screen;
