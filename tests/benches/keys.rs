@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use deciban::internals::tui::{CellSize, ChartDisplay, Pixels, Protocol};
 use ratatui::backend::{Backend, CrosstermBackend};
 
+use crate::cases::{Model, Shape};
 use crate::driver::{Driver, events};
 use crate::{Bench, percentile};
 
@@ -20,6 +21,7 @@ const SCRIPTS: &[(&str, &str)] = &[
     ("Panel", "6jlll1"),
     ("Teach", "7   vv<End>vvv<Left><Home>1"),
     ("Trail", "8kkkkj<PageUp>gG1"),
+    ("Review", "CjjkvG  g<Enter><Esc>1"),
     ("Typing", "aConvoy seen<Enter>60<Enter>40<Enter>50<Esc>y"),
     ("Sort, find", "2skjs1/depot<Esc>"),
     ("Edits", "G+-+jx<Enter>uUu2<Enter>45%<Enter>u1"),
@@ -27,8 +29,11 @@ const SCRIPTS: &[(&str, &str)] = &[
     ("Priors", "g+-+ju"),
     ("What if", "G k +j<Esc>t"),
     // A view has nothing worked out for a case that has just changed.
-    ("Opening views", "G+21-31+41-51+61-81"),
+    ("Opening views", "G+21-31+41-51+61-71+81-C1"),
 ];
+
+const CASE: &str = "keys/open.case";
+const OTHER_CASES: u64 = 20;
 
 /// That of a common font on an ordinary display.
 const CELL: CellSize = CellSize {
@@ -62,9 +67,27 @@ fn time_in(pixels: Option<Pixels>, driver: &mut Driver, keys: &str, rounds: usiz
         .collect()
 }
 
+/// Other cases that name the same sources, for the Sources view to show beside the open one.
+fn open_other_cases(bench: &Bench) {
+    let home = bench.path("keys/home");
+    std::fs::create_dir_all(&home).unwrap();
+    let shape = Shape {
+        items: 200,
+        hypotheses: 5,
+        model: Model::Full,
+    };
+    for number in 1..=OTHER_CASES {
+        let path = home.with_file_name(format!("{number}.case"));
+        shape.write_journal(&path, bench.seed + number);
+        Driver::file(&path);
+    }
+}
+
 fn row(label: &str, path: &Path, rounds: usize, pixels: Option<Pixels>) {
     let mut driver = Driver::file(path);
-    driver.resize(160, 48).draw();
+    let screen = driver.resize(160, 48).press("5");
+    assert!(screen.contains("In other cases") || screen.contains("No item names a source"));
+    driver.press("1");
     let cell = |(_, keys): &(&str, &str)| {
         // Work in the background finishes first, so that the keys are timed on full screens.
         driver.press(&keys[..1]);
@@ -92,13 +115,14 @@ pub fn run(bench: &Bench) {
         protocol: Protocol::Sixel,
         cell: CELL,
     };
+    open_other_cases(bench);
     for shape in bench.shapes() {
         let is_huge = shape.items * shape.hypotheses > 100_000;
         let rounds = if is_huge { 2 } else { 8 };
-        row(&shape.name(), &bench.case(shape, "keys.case"), rounds, None);
+        row(&shape.name(), &bench.case(shape, CASE), rounds, None);
         if shape.items == 10_000 {
             let label = format!("{}, pixels", shape.name());
-            row(&label, &bench.case(shape, "keys.case"), rounds, Some(sixel));
+            row(&label, &bench.case(shape, CASE), rounds, Some(sixel));
         }
     }
 
@@ -108,7 +132,7 @@ pub fn run(bench: &Bench) {
         ["Sixel", "kitty", "iTerm2"].into_iter(),
     );
     for shape in bench.shapes().into_iter().filter(|it| it.items == 10_000) {
-        let path = bench.case(shape, "keys.case");
+        let path = bench.case(shape, CASE);
         let protocols = [Protocol::Sixel, Protocol::Kitty, Protocol::Iterm2];
         let cells = protocols.map(|protocol| time_pictures(&path, protocol));
         println!("| {} | {} |", shape.name(), cells.join(" | "));
