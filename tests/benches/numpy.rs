@@ -2,7 +2,9 @@
 
 use std::process::Command;
 
-use serde_json::Value;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use serde_json::{Value, json};
 
 use crate::Bench;
 use crate::cases::{Model, Shape};
@@ -23,12 +25,22 @@ fn python(bench: &Bench, script: &str, file: &str) -> Command {
     command
 }
 
-/// Checks that the two agree on the numbers at `pointer`, and then times them.
-fn compare(label: &str, mut commands: [Command; 2], pointer: &str, tolerance: f64) {
-    let [ours, theirs] = commands.each_mut().map(|command| {
+/// The lists of numbers at a JSON pointer, in which `*` stands for every element of a list.
+fn numbers(json: &Value, pointer: &str) -> Vec<f64> {
+    let Some((list, rest)) = pointer.split_once("/*") else {
+        return serde_json::from_value(json.pointer(pointer).unwrap().clone()).unwrap();
+    };
+    let elements = json.pointer(list).unwrap().as_array().unwrap();
+    elements.iter().flat_map(|it| numbers(it, rest)).collect()
+}
+
+/// Checks that the two agree on the numbers at `pointers`, and then times them.
+fn compare(label: &str, mut commands: [Command; 2], pointers: &[&str], tolerance: f64) {
+    let [ours, theirs]: [Vec<f64>; 2] = commands.each_mut().map(|command| {
         let json: Value = serde_json::from_slice(&command.output().unwrap().stdout).unwrap();
-        serde_json::from_value::<Vec<f64>>(json.pointer(pointer).unwrap().clone()).unwrap()
+        pointers.iter().flat_map(|it| numbers(&json, it)).collect()
     });
+    assert_eq!(ours.len(), theirs.len());
     assert!(
         ours.iter()
             .zip(&theirs)
@@ -72,7 +84,7 @@ pub fn run(bench: &Bench) {
     compare(
         &format!("`analyze`, 10,000 draws, {}", shape.name()),
         commands,
-        "/band/high",
+        &["/band/high"],
         0.05,
     );
     for (items, hypotheses) in [(1000, 5), (100_000, 8)] {
@@ -89,8 +101,42 @@ pub fn run(bench: &Bench) {
         compare(
             &format!("`show` on a CSV, {}", shape.name()),
             commands,
-            "/posterior",
+            &["/posterior"],
             1e-9,
         );
     }
+    std::fs::write(
+        bench.path("changing.json"),
+        changing(bench.seed).to_string(),
+    )
+    .unwrap();
+    compare(
+        "`show --steps`, 1,000 × 5, changing, with 20 doubted sources",
+        [
+            deciban(bench, "show changing.json --steps --json"),
+            python(bench, "changing.py", "changing.json"),
+        ],
+        &["/posterior", "/steps/*/posterior", "/sources/*/without"],
+        1e-9,
+    );
+}
+
+/// A changing question with nothing but dates, likelihoods and doubted sources.
+fn changing(seed: u64) -> Value {
+    const SOURCES: usize = 20;
+    let shape = Shape {
+        items: 1000,
+        hypotheses: 5,
+        model: Model::Plain,
+    };
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut document = shape.document(seed);
+    document["half_life_days"] = json!(90);
+    document["sources"] = (0..SOURCES)
+        .map(|n| json!({"name": format!("Source {n}"), "trust": rng.random_range(0.5..0.99)}))
+        .collect();
+    for item in document["evidence"].as_array_mut().unwrap() {
+        item["source"] = json!(format!("Source {}", rng.random_range(0..SOURCES)));
+    }
+    document
 }
