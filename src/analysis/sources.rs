@@ -26,8 +26,12 @@ impl Influence {
 
     /// In alphabetical order.
     pub fn all(model: &Model) -> Vec<Self> {
-        model
-            .sources()
+        let standings = model.sources();
+        // Even an empty list would start the threads.
+        if standings.is_empty() {
+            return Vec::new();
+        }
+        standings
             .into_par_iter()
             .map(|standing| Self::of(model, standing))
             .collect()

@@ -6,7 +6,7 @@ use crate::casework::concluding::Concluding;
 use crate::inference::Model;
 use crate::report::conclusion;
 
-/// The analyst's own words for a brief. An empty value removes that part.
+// The analyst's own words for a brief. An empty value removes that part.
 #[derive(Debug, Args)]
 pub struct ConclusionFlags {
     /// What you conclude, in your own words, for the top of a brief

@@ -204,7 +204,7 @@ pub fn require_case_file(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The case that a command changes.
+// The case that a command changes.
 #[derive(Debug, Args)]
 pub struct Target {
     /// The case file
@@ -306,7 +306,7 @@ impl Target {
     }
 }
 
-/// The file that a command reads, and the moment at which to read it.
+// The file that a command reads, and the moment at which to read it.
 #[derive(Debug, Args)]
 pub struct Subject {
     /// A case file, a case document or a spreadsheet. For standard input, give -
@@ -315,7 +315,7 @@ pub struct Subject {
     pub viewpoint: Viewpoint,
 }
 
-/// The moment at which to read a file, and how.
+// The moment at which to read a file, and how.
 #[derive(Clone, Debug, Default, Args)]
 pub struct Viewpoint {
     /// What we now think the evidence up to this date shows

@@ -99,9 +99,13 @@ struct Cli {
 }
 
 /// Declares each command once, with its help and the arguments whose `run` carries it out.
+///
+/// Only the command that was typed has its arguments built. That comes after its help is set, so a
+/// doc comment on a struct of arguments would replace the help: give those a plain comment.
 macro_rules! commands {
     ($($(#[$about:meta])+ $name:ident($arguments:ty),)*) => {
         #[derive(Debug, clap::Subcommand)]
+        #[command(defer = true)]
         enum Command {
             $($(#[$about])+ $name($arguments),)*
         }

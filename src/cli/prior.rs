@@ -10,7 +10,7 @@ use crate::case::{Basis, Change};
 use crate::journal::Journal;
 use crate::report::words;
 
-/// The flags that make a derived prior a hypothesis's.
+// The flags that make a derived prior a hypothesis's.
 #[derive(Debug, Args)]
 pub struct Adoption {
     /// Make it a prior in this case file, with its origin on the trail

@@ -11,7 +11,7 @@ use crate::case::{Case, Change, Days, Grade, Scale, read_as_of};
 use crate::inference::Model;
 use crate::report::words;
 
-/// The settings that `new` and `set` share.
+// The settings that `new` and `set` share.
 #[derive(Debug, Args)]
 pub struct CaseFlags {
     /// The marking that heads and foots every brief
