@@ -24,6 +24,12 @@ pub fn encoding_called(label: &str) -> Result<&'static Encoding> {
 
 /// A byte order mark decides, then the user's choice, and then the detector.
 pub fn decode<'a>(bytes: &'a [u8], chosen: Option<&'static Encoding>) -> Result<Decoded<'a>> {
+    // The detector would come to the same, but only after trying every other encoding.
+    if chosen.is_none()
+        && let (text, false) = encoding_rs::UTF_8.decode_with_bom_removal(bytes)
+    {
+        return Ok(Decoded { text, note: None });
+    }
     let (text, encoding, is_malformed) = chosen.unwrap_or_else(|| guess(bytes)).decode(bytes);
     let name = encoding.name();
     if is_malformed {
