@@ -38,6 +38,10 @@ pub fn read(text: &str, is_heading: fn(&str) -> bool) -> Result<Grid> {
                 .collect(),
             ..Grid::default()
         };
+        // One that splits nothing could not beat the comma, and whole lines are slow to look up.
+        if separator != b',' && top.rows().all(|row| row.width() == 1) {
+            return None;
+        }
         top.header(is_heading)
             .map(|(index, known)| (known, top.rows().nth(index).map(|row| row.width())))
     };

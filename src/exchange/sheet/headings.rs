@@ -134,12 +134,15 @@ impl Term {
 
 impl Heading {
     pub fn of(heading: &str) -> Self {
-        if heading.len() > LONGEST || !heading.contains(|c: char| c.is_alphabetic() || c == '#') {
+        if !may_be_known(heading) {
             return Self::Unknown;
         }
         let plain = without_aside(heading);
         let formula = Self::of_formula(plain);
-        let known = formula.or_else(|| Self::of_ours(heading).or_else(|| Self::of_ours(plain)));
+        let mut known = formula.or_else(|| Self::of_ours(heading));
+        if known.is_none() && plain != heading {
+            known = Self::of_ours(plain);
+        }
         let term = || Some(VOCABULARY.columns.meaning(plain)?.heading(""));
         known
             .or_else(term)
@@ -148,6 +151,12 @@ impl Heading {
     }
 
     fn of_ours(heading: &str) -> Option<Self> {
+        /// More letters than any field's label or marking's heading has.
+        const MOST_LETTERS: usize = 32;
+        let mut letters = heading.chars().filter(|c| c.is_alphanumeric());
+        if letters.nth(MOST_LETTERS).is_some() {
+            return None;
+        }
         let key = key(heading);
         if key != "classification" && marking::is_marking_heading(&key) {
             return Some(Self::Marking);
@@ -238,10 +247,16 @@ impl Heading {
     }
 }
 
+/// Every cell near the top of a sheet is tried as a heading, and most are numbers.
+fn may_be_known(heading: &str) -> bool {
+    heading.len() <= LONGEST && heading.contains(|c: char| c.is_alphabetic() || c == '#')
+}
+
 /// What stands before the first bracket, and what is within it, of a text that ends in a bracket.
 fn call(text: &str) -> Option<(&str, &str)> {
-    let (function, rest) = text.split_once(|c| sign(c) == Some('('))?;
-    let inside = rest.strip_suffix(|c| sign(c) == Some(')'))?.trim();
+    let opened = text.strip_suffix(|c| sign(c) == Some(')'))?;
+    let (function, inside) = opened.split_once(|c| sign(c) == Some('('))?;
+    let inside = inside.trim();
     (!inside.is_empty()).then_some((function, inside))
 }
 
@@ -299,7 +314,7 @@ pub fn is_about_the_item(heading: &str) -> bool {
 
 /// Headings that stand for the evidence when no column is called that.
 pub fn is_like_evidence(heading: &str) -> bool {
-    VOCABULARY.columns.meaning(heading) == Some(Term::Evidence)
+    may_be_known(heading) && VOCABULARY.columns.meaning(heading) == Some(Term::Evidence)
 }
 
 /// Whether it marks its row as a header.
@@ -314,6 +329,14 @@ pub fn is_known(heading: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_field_is_known_by_its_label() {
+        for field in Field::ALL {
+            let heading = Heading::of_ours(field.label());
+            assert_eq!(heading, Some(Heading::Field(field)));
+        }
+    }
 
     #[test]
     fn headings_are_read_however_they_are_typed() {

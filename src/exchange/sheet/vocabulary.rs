@@ -79,12 +79,15 @@ impl<Meaning: Copy> From<Vec<Entry<Meaning>>> for Glossary<Meaning> {
         for entry in &entries {
             known.extend(entry.keys.iter().cloned());
             for phrase in &entry.is {
-                phrases.entry(squashed(phrase)).or_insert(entry.means);
-                known.extend(words(phrase));
-                known.insert(squashed(phrase));
+                let words: Vec<_> = words(phrase).collect();
+                let whole: CompactString = words.iter().map(CompactString::as_str).collect();
+                phrases.entry(whole.clone()).or_insert(entry.means);
+                known.insert(whole);
                 // "False-positive rate" has two words.
-                let pairs = words(phrase).zip(words(phrase).skip(1));
-                known.extend(pairs.map(|(first, second)| first + &second));
+                for [first, second] in words.array_windows() {
+                    known.insert(first.clone() + second);
+                }
+                known.extend(words);
             }
             for (before, after) in entry.like.iter().filter_map(|it| it.split_once('*')) {
                 let before = words(before).collect();
@@ -208,13 +211,14 @@ fn spanned_words(text: &str) -> impl Iterator<Item = (CompactString, Range<usize
     let text = &text[..at.max(text.trim_end_matches('*').len())];
     std::iter::from_fn(move || {
         let start = at + text[at..].find(|c: char| c.is_alphanumeric() || sign(c).is_some())?;
-        let mut word = CompactString::default();
-        at = start;
-        for c in text[start..].chars() {
+        // Most words are all ASCII, and are quicker copied whole.
+        let plain = text[start..].bytes().take_while(u8::is_ascii_alphanumeric);
+        at = start + plain.count();
+        let mut word = CompactString::from(&text[start..at]);
+        word.make_ascii_lowercase();
+        for c in text[at..].chars() {
             let next = at + c.len_utf8();
-            if c.is_ascii_alphanumeric() {
-                word.push(c.to_ascii_lowercase());
-            } else if c.is_alphanumeric() {
+            if c.is_alphanumeric() {
                 word.extend(c.to_lowercase());
             } else if at == start {
                 word.extend(sign(c));

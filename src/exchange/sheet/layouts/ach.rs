@@ -48,11 +48,11 @@ pub fn is_score(cell: &str) -> bool {
 /// slip.
 pub fn holds_ratings(column: &Column) -> bool {
     let rated = column.cells.iter().filter(|it| is_rating(it)).count();
-    let scores = column.cells.iter().filter(|it| is_score(it)).count();
-    let has_clear = column.cells.iter().any(|it| is_clear_rating(it));
+    let has_scores = || column.cells.iter().any(|it| is_score(it));
+    let has_clear = || column.cells.iter().any(|it| is_clear_rating(it));
     let others = column.values().filter(|it| !is_rating(it) && !is_score(it));
     // Beside numbers, a dash is only a blank.
-    rated > 0 && (has_clear || scores == 0) && rated >= others.count()
+    rated > 0 && (has_clear() || !has_scores()) && rated >= others.count()
 }
 
 /// The rating that a whole number from -2 to 2 stands for.
@@ -155,12 +155,8 @@ fn is_dash(cell: &str) -> bool {
 
 /// The rating in `I (weak)`. A number in brackets is no mere comment.
 pub fn without_comment(cell: &str) -> &str {
-    match cell.split_once(" (") {
-        Some((rating, comment))
-            if comment.ends_with(')') && comment.starts_with(char::is_alphabetic) =>
-        {
-            rating
-        }
+    match cell.strip_suffix(')').and_then(|it| it.split_once(" (")) {
+        Some((rating, comment)) if comment.starts_with(char::is_alphabetic) => rating,
         _ => cell,
     }
 }
