@@ -87,7 +87,12 @@ super::stored_as_string!(Name);
 
 impl PartialEq for Name {
     fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0 || self.folded().eq(other.folded())
+        // The first way skips the Unicode tables.
+        if self.0.is_ascii() && other.0.is_ascii() {
+            self.0.eq_ignore_ascii_case(&other.0)
+        } else {
+            self.folded().eq(other.folded())
+        }
     }
 }
 

@@ -15,8 +15,9 @@ pub fn tidy(text: &str) -> String {
     let text = text.trim();
     // A tilde between numbers is a range, but in front of one it only means "about".
     let text = text.strip_prefix(['~', '≈']).unwrap_or(text).trim_start();
-    let text = text.chars().map(plain).collect::<String>().to_lowercase();
-    let text = with_plain_powers(text);
+    let mut plainer = String::with_capacity(text.len());
+    plainer.extend(text.chars().map(plain));
+    let text = with_plain_powers(plainer.to_lowercase());
     for word in ["about ", "around ", "approx. "] {
         if let Some(rest) = text.strip_prefix(word) {
             return rest.to_owned();

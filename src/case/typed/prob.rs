@@ -26,24 +26,37 @@ impl Prob {
     }
 
     /// Reads a value whose neighbours may have settled how bare numbers are meant.
-    #[inline]
+    ///
+    /// It is inlined so that the value is built where it is kept. Handing it up through each
+    /// caller's `Result` took a large sheet longer than reading the digits.
+    #[inline(always)]
     pub fn read(text: &str, bare: Option<Bare>, scale: &Scale) -> Result<Self> {
-        // A large sheet is nearly all plain numbers, which are worth a short way through.
-        if let Some((number, has_percent_sign)) = simple(text) {
-            let is_percent = has_percent_sign || bare == Some(Bare::Percent);
-            let value = if is_percent { number / 100.0 } else { number };
-            if value <= 1.0 {
-                return Ok(Self {
-                    text: text.into(),
-                    low: value,
-                    high: value,
-                });
-            }
-        }
-        Self::read_any(text, bare, scale)
+        let (text, low, high) = match Self::plain_value(text, bare) {
+            Some(value) => (text, value, value),
+            None => Self::text_and_ends(text, bare, scale)?,
+        };
+        Ok(Self {
+            text: text.into(),
+            low,
+            high,
+        })
     }
 
-    fn read_any(text: &str, bare: Option<Bare>, scale: &Scale) -> Result<Self> {
+    /// A large sheet is nearly all plain numbers, which are worth a short way through.
+    #[inline]
+    fn plain_value(text: &str, bare: Option<Bare>) -> Option<f64> {
+        let (number, has_percent_sign) = simple(text)?;
+        let is_percent = has_percent_sign || bare == Some(Bare::Percent);
+        let value = if is_percent { number / 100.0 } else { number };
+        (value <= 1.0).then_some(value)
+    }
+
+    /// The part of a text that is kept, and the low and high ends that it means.
+    fn text_and_ends<'t>(
+        text: &'t str,
+        bare: Option<Bare>,
+        scale: &Scale,
+    ) -> Result<(&'t str, f64, f64)> {
         let text = text.trim();
         limits::NAME.check_text(text)?;
         let span = TypedRange::of(text);
@@ -66,11 +79,7 @@ impl Prob {
                 "a probability cannot be more than certain"
             );
         }
-        Ok(Self {
-            text: text.into(),
-            low,
-            high,
-        })
+        Ok((text, low, high))
     }
 
     /// A word on the scale, or any word with its meaning spelt out: `likely (55-80%)`.

@@ -47,8 +47,20 @@ impl TypedRange {
         }
     }
 
+    /// `0.8` or `80%`.
+    fn plain(text: &str) -> Option<Self> {
+        let (value, percent) = simple(text)?;
+        Some(Self {
+            bare: !percent,
+            ..Self::exact(if percent { value / 100.0 } else { value })
+        })
+    }
+
     fn single(text: &str) -> Option<Self> {
         let text = text.trim();
+        if let Some(plain) = Self::plain(text) {
+            return Some(plain);
+        }
         if let Some(number) = ["%", "percent", "per cent"]
             .iter()
             .find_map(|unit| text.strip_suffix(unit))
@@ -107,11 +119,8 @@ impl TypedRange {
     }
 
     pub fn of(text: &str) -> Option<Self> {
-        if let Some((value, percent)) = simple(text) {
-            return Some(Self {
-                bare: !percent,
-                ..Self::exact(if percent { value / 100.0 } else { value })
-            });
+        if let Some(plain) = Self::plain(text) {
+            return Some(plain);
         }
         if let Some((from, to)) = text.split_once('-')
             && simple(from).is_some()
@@ -152,13 +161,16 @@ impl<Place> Default for BareNumbers<Place> {
 }
 
 impl<Place> BareNumbers<Place> {
+    #[inline]
     pub fn note(&mut self, place: Place, text: &str) {
-        if self.fraction.is_some()
-            && text.starts_with("0.")
-            && text.bytes().skip(2).all(|byte| byte.is_ascii_digit())
-        {
-            return;
+        let is_fraction = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_digit());
+        // One more plain fraction tells nothing new.
+        if self.fraction.is_none() || !text.strip_prefix("0.").is_some_and(is_fraction) {
+            self.note_any(place, text);
         }
+    }
+
+    fn note_any(&mut self, place: Place, text: &str) {
         let text = text.trim();
         let first = match TypedRange::of(text).and_then(TypedRange::suggests) {
             Some(Bare::Percent) => &mut self.percent,

@@ -106,17 +106,24 @@ impl<'a> Cells<'a> {
         }
     }
 
+    #[inline(always)]
     pub fn prob(&self, row: &Row, column: usize, errors: &mut Vec<Error>) -> Option<Prob> {
-        let cell = row.cell(column);
-        let mut error = match read_prob(cell, self.bare, self.scale) {
-            Ok(prob) => return prob,
-            Err(error) => error,
-        };
-        if self.layout.ratings.is_some() && !ach::is_rating(cell) {
+        match read_prob(row.cell(column), self.bare, self.scale) {
+            Ok(prob) => prob,
+            Err(error) => {
+                errors.push(self.blame(error, row, column));
+                None
+            }
+        }
+    }
+
+    /// Says which cell is no probability.
+    #[cold]
+    fn blame(&self, mut error: Error, row: &Row, column: usize) -> Error {
+        if self.layout.ratings.is_some() && !ach::is_rating(row.cell(column)) {
             error = error.fix(ach::HOW_TO_RATE);
         }
-        errors.push(error.at(row.place(column)));
-        None
+        error.at(row.place(column))
     }
 
     /// Whether this is a row of an ACH matrix that holds a rating.
@@ -450,17 +457,23 @@ impl<'a> Cells<'a> {
 }
 
 /// `None` for a cell that says that there is no value.
-#[inline]
+#[inline(always)]
 pub fn read_prob(cell: &str, bare: Option<Bare>, scale: &Scale) -> crate::Result<Option<Prob>> {
     if is_blank(cell) {
         return Ok(None);
     }
-    Prob::read(cell, bare, scale).map(Some).map_err(|error| {
-        if crate::case::TypedDate::parse(cell).is_err() {
-            return error;
-        }
-        error.fix("the spreadsheet may have turned a fraction into a date, so type it like 8 in 10")
-    })
+    match Prob::read(cell, bare, scale) {
+        Ok(prob) => Ok(Some(prob)),
+        Err(error) => Err(with_hint_for_a_date(error, cell)),
+    }
+}
+
+#[cold]
+fn with_hint_for_a_date(error: Error, cell: &str) -> Error {
+    if crate::case::TypedDate::parse(cell).is_err() {
+        return error;
+    }
+    error.fix("the spreadsheet may have turned a fraction into a date, so type it like 8 in 10")
 }
 
 fn add_marking(item: &mut Item, heading: &str, cell: &str) {

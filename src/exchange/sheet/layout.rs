@@ -58,6 +58,7 @@ pub struct Layout<'a> {
 }
 
 /// A cell that says that there is no value.
+#[inline]
 pub fn is_blank(cell: &str) -> bool {
     cell.is_empty()
         || (cell.len() <= 3
