@@ -98,6 +98,7 @@ impl Display for CellAddress {
 
 impl<'a> Row<'a> {
     /// Trimmed, and empty beyond the end of the row.
+    #[inline]
     pub fn cell(&self, column: usize) -> &'a str {
         self.cells
             .get(column)
@@ -117,6 +118,11 @@ impl<'a> Row<'a> {
         (0..self.width())
             .map(move |column| (column, self.cell(column)))
             .filter(|(_, text)| !text.is_empty())
+    }
+
+    /// How many cells hold something. It does not look at their text.
+    pub fn count_filled(&self) -> usize {
+        self.cells.iter().filter(|(start, end)| start < end).count()
     }
 
     /// In a text file, a row that runs past its header has had its cells slip, so that none of them
@@ -262,6 +268,10 @@ impl Grid {
         }
     }
 
+    pub fn count_rows(&self) -> usize {
+        self.stretches.iter().map(|it| it.rows.len()).sum()
+    }
+
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> + Clone {
         let is_turned = matches!(self.medium, Medium::Turned);
         let above = self.stretches.iter().scan(0, |height, stretch| {
@@ -369,20 +379,22 @@ impl Stretch {
     }
 }
 
+#[inline]
 fn trim(cell: &str) -> &str {
     match cell.as_bytes() {
         [first, .., last] if first.is_ascii_alphanumeric() && last.is_ascii_graphic() => cell,
-        _ => {
-            let trimmed = cell.trim_matches(|c: char| {
-                c.is_whitespace() || matches!(c, '\0' | '\u{200b}' | '\u{feff}')
-            });
-            // After a space, a CSV reader does not see a quotation mark as the start of a quoted
-            // cell.
-            let unquoted = trimmed
-                .strip_prefix('"')
-                .and_then(|rest| rest.strip_suffix('"'))
-                .filter(|_| cell.starts_with(' '));
-            delimited::without_guard(unquoted.unwrap_or(trimmed))
-        }
+        _ => without_wrapping(cell),
     }
+}
+
+/// A cell without the spaces, the quotation marks or the apostrophe around its text.
+fn without_wrapping(cell: &str) -> &str {
+    let is_space = |c: char| c.is_whitespace() || matches!(c, '\0' | '\u{200b}' | '\u{feff}');
+    let trimmed = cell.trim_matches(is_space);
+    // After a space, a CSV reader does not see a quotation mark as the start of a quoted cell.
+    let unquoted = trimmed
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'))
+        .filter(|_| cell.starts_with(' '));
+    delimited::without_guard(unquoted.unwrap_or(trimmed))
 }

@@ -79,7 +79,9 @@ impl Account<'_> {
                     )
                 }),
             parents_without_column(layout).filter(|_| reading.target.is_none()),
-            unlisted_assumptions(items, frame, reading),
+            layout
+                .field(Field::RestsOn)
+                .and_then(|_| unlisted_assumptions(items, frame, reading)),
             (!skipped.is_empty()).then(|| {
                 format!(
                     "skipped as scores, totals or repeated headings: {}",

@@ -5,11 +5,15 @@ use crate::exchange::grid::Row;
 
 /// The marking that a row consists of, in one cell or beside a label.
 fn banner_of<'a>(row: &Row<'a>) -> Option<&'a str> {
-    let cells: Vec<&str> = row.filled().take(3).map(|(_, cell)| cell).collect();
-    match cells[..] {
-        [line] => banner_line(line),
-        [label, value] if is_marking_heading(label) => mark_under(label, value).or(Some(value)),
-        _ => None,
+    if row.count_filled() > 2 {
+        return None;
+    }
+    let mut cells = row.filled().map(|(_, cell)| cell);
+    let first = cells.next()?;
+    match cells.next() {
+        None => banner_line(first),
+        Some(value) if is_marking_heading(first) => mark_under(first, value).or(Some(value)),
+        Some(_) => None,
     }
 }
 

@@ -69,12 +69,11 @@ pub fn settle_bare(
 
 /// A date that lost its format shows as the days since the end of 1899.
 fn serial(cell: &str) -> Option<Date> {
-    let days: i32 = cell
-        .split(['.', ','])
-        .next()
-        .filter(|whole| whole.len() == 5)?
-        .parse()
-        .ok()?;
+    let (whole, time) = cell.split_at_checked(5)?;
+    if !time.is_empty() && !time.starts_with(['.', ',']) {
+        return None;
+    }
+    let days: i32 = whole.parse().ok()?;
     (20_000..80_000)
         .contains(&days)
         .then(|| date(1899, 12, 30).saturating_add(days.days()))
@@ -84,7 +83,7 @@ pub fn has_serial_dates(rows: &[Row], columns: &[usize]) -> bool {
     rows.iter().any(|row| {
         columns
             .iter()
-            .any(|&column| row.cell(column).len() != 10 && serial(row.cell(column)).is_some())
+            .any(|&column| serial(row.cell(column)).is_some())
     })
 }
 

@@ -50,11 +50,14 @@ fn header_among(rows: &[Row]) -> Option<usize> {
             .filled()
             .filter(|(_, cell)| headings::is_known(cell))
             .count();
+        if known == 0 {
+            return None;
+        }
         let is_wide = row.filled().count() > 1;
         let mut cells = row.filled();
         let has_evidence = cells.any(|(_, it)| is_evidence(it) || headings::is_like_evidence(it));
         // A lone cell is a title, unless it heads a bare list.
-        let is_header = known > 0 && (is_wide || has_evidence) && !is_data(row);
+        let is_header = (is_wide || has_evidence) && !is_data(row);
         is_header.then_some((known + 2 * usize::from(has_evidence && is_wide), is_wide))
     };
     let mut ranked = Vec::from_iter((0..rows.len()).filter_map(|at| Some((rank(&rows[at])?, at))));
@@ -93,7 +96,8 @@ impl<'a> Split<'a> {
         };
         let mut rows = grid.rows();
         let above: Vec<Row> = rows.by_ref().take(grid.prose() + at).collect();
-        let mut body = rows.skip(1).take(most).collect();
+        let mut body = Vec::with_capacity(grid.count_rows().min(most));
+        body.extend(rows.skip(1).take(most));
         let banner = banners::take(&above, &mut body);
         Ok(Self {
             above,
