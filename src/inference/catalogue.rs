@@ -176,8 +176,15 @@ impl Catalogue {
             let mut page = Page::empty(leaves.len());
             let ids = (number * PAGE..items).map(ItemId::at);
             let rows = ids.zip(page.logs.chunks_mut(leaves.len()));
-            let found: Vec<_> = rows.map(|(id, row)| read(case, id, leaves, row)).collect();
-            (page, found)
+            let mut named = Vec::new();
+            for (slot, (id, row)) in rows.enumerate() {
+                match read(case, id, leaves, row) {
+                    Some((facts, [None, None])) => page.facts[slot] = Some(facts),
+                    Some(item) => named.push((slot, item)),
+                    None => {}
+                }
+            }
+            (Arc::new(page), named)
         };
         let numbers = 0..items.div_ceil(PAGE);
         let pages: Vec<_> = if items * leaves.len() < PARALLEL_FROM {
@@ -190,11 +197,12 @@ impl Catalogue {
             leaves: leaves.len(),
             ..Self::default()
         };
-        for (mut page, found) in pages {
-            for (facts, item) in page.facts.iter_mut().zip(found) {
-                *facts = item.map(|item| catalogue.number(item));
+        for (mut page, named) in pages {
+            let facts = &mut Arc::make_mut(&mut page).facts;
+            for (slot, item) in named {
+                facts[slot] = Some(catalogue.number(item));
             }
-            catalogue.pages.push(Arc::new(page));
+            catalogue.pages.push(page);
         }
         let ids = (0..items).map(ItemId::at);
         catalogue.order = ids.filter_map(|id| catalogue.sort_key(id)).collect();

@@ -131,7 +131,7 @@ impl Band {
                 leads: odds.chunks(places.len()).filter(is_ahead).count() as f64 / draws as f64,
             }
         };
-        places.iter().enumerate().map(spread).collect()
+        places.par_iter().enumerate().map(spread).collect()
     }
 }
 
