@@ -6,13 +6,13 @@ use crate::common::*;
 
 #[track_caller]
 fn assert_refused(folder: &Folder, line: &str, says: &str) {
-    let capped = ["-c", "ulimit -d 2000000; exec \"$0\" \"$@\"", PROGRAM];
-    let output = folder
-        .command("sh")
-        .args(capped)
-        .args(words(line))
-        .output()
-        .unwrap();
+    let mut command = folder.command(PROGRAM);
+    // Other systems have no such cap, or do not enforce it.
+    if cfg!(target_os = "linux") {
+        command = folder.command("sh");
+        command.args(["-c", "ulimit -d 2000000; exec \"$0\" \"$@\"", PROGRAM]);
+    }
+    let output = command.args(words(line)).output().unwrap();
     assert_says(&String::from_utf8_lossy(&output.stderr), &[says]);
     assert_eq!(output.status.code(), Some(1));
 }

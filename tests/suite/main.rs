@@ -31,6 +31,7 @@ mod framing;
 mod fuzz;
 mod growth;
 mod importing_again;
+#[cfg(unix)]
 mod in_chromium;
 mod journal;
 mod keeping_secrets;
@@ -72,6 +73,7 @@ mod storage;
 mod stored;
 mod teaching;
 mod templates;
+#[cfg(unix)]
 mod terminal;
 mod vague_dates;
 mod waiting;

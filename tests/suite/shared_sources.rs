@@ -125,7 +125,7 @@ fn a_record_counts_cases_gives_reports_too_and_needs_five_cases_to_tell() {
             "Heron is in 5 cases.",
             "in 3 of 4 cases (3 of 5 reports): too few to tell.",
             "pointed away from the truth",
-            "copies/a.case is an older copy",
+            &format!("copies{}a.case is an older copy", std::path::MAIN_SEPARATOR),
         ],
     );
 
