@@ -58,7 +58,8 @@ impl Redacted {
     fn delete_if_it_shows(&mut self, path: &Path) {
         let deleted = files::read(path).and_then(|bytes| {
             if self.erased.shows_in(&bytes) {
-                std::fs::remove_file(path).map_err(|cause| Error::io("delete", path, &cause))?;
+                files::patiently(|| std::fs::remove_file(path))
+                    .map_err(|cause| Error::io("delete", path, &cause))?;
                 self.deleted.push(path.to_owned());
             }
             Ok(())

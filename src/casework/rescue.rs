@@ -114,7 +114,7 @@ impl Rescue {
                 refuse!("{} has just changed again", self.original.display(); "try once more");
             }
             let path = files::unused(&self.original.with_extension("damaged.case"));
-            std::fs::rename(&self.original, &path)
+            files::patiently(|| std::fs::rename(&self.original, &path))
                 .map_err(|cause| Error::io("rename", &self.original, &cause))?;
             set_aside = Some(path);
         }

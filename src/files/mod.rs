@@ -1,6 +1,7 @@
 //! Reading and writing whole files.
 
 mod decoding;
+mod mount;
 mod permissions;
 mod staged;
 
@@ -11,8 +12,9 @@ use std::sync::LazyLock;
 use std::time::SystemTime;
 
 pub use self::decoding::{Decoded, Encoding, decode, encoding_called};
+pub use self::mount::{Locking, is_held, patiently, sync};
 pub use self::permissions::Readers;
-use self::staged::Staged;
+pub use self::staged::Staged;
 use crate::limits::{self, Limit};
 use crate::{Error, Result, refuse};
 
@@ -31,7 +33,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     if is_standard_input(path) {
         return PIPED.clone();
     }
-    let file = File::open(path).map_err(|cause| Error::io("read", path, &cause))?;
+    let file = patiently(|| File::open(path)).map_err(|cause| Error::io("read", path, &cause))?;
     read_open(&file, path, limits::INPUT_FILE)
 }
 
@@ -47,9 +49,8 @@ fn read_within(file: impl Read, size: usize, path: &Path, limit: Limit) -> Resul
     check(size)?;
     let mut bytes = Vec::with_capacity(size + 1);
     // A pipe has no size to check beforehand.
-    file.take(limit.most as u64 + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|cause| Error::io("read", path, &cause))?;
+    let mut file = file.take(limit.most as u64 + 1);
+    patiently(|| file.read_to_end(&mut bytes)).map_err(|cause| Error::io("read", path, &cause))?;
     check(bytes.len())?;
     Ok(bytes)
 }
@@ -153,17 +154,18 @@ pub fn create_for(readers: Readers, path: &Path, bytes: &[u8]) -> Result<()> {
 /// Writes a file whole or not at all, in place of any that is there. It keeps that file's
 /// permissions, and a link stays a link to it.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    replace_and_hold(path, bytes)
+    stage_replacement(path, bytes)
+        .and_then(Staged::replace)
         .map(drop)
         .map_err(|cause| Error::io("write", path, &cause))
 }
 
-/// As [`replace`], and gives the new file, which has been locked since before it had its name.
-pub fn replace_and_hold(path: &Path, bytes: &[u8]) -> io::Result<File> {
+/// The slow half of [`replace`], after which the old file is still as it was.
+pub fn stage_replacement(path: &Path, bytes: &[u8]) -> io::Result<Staged> {
     let mut staged = Staged::new(&followed(path)?, Readers::Owner)?;
     staged.inherit_permissions()?;
     staged.write(bytes)?;
-    staged.replace()
+    Ok(staged)
 }
 
 /// `path` if it is free, or else the first of `name-2.ext`, `name-3.ext`, … that is.

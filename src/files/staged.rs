@@ -4,14 +4,14 @@
 //! Elsewhere it has a hidden one, and the next write to that folder sweeps up what was left.
 
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use tempfile::{Builder, TempPath};
 
 use super::permissions::{self, Readers};
-use super::{folder_of, name_of};
+use super::{folder_of, is_held, name_of, patiently, sync, unused};
 
 const PREFIX: &str = ".deciban-";
 const SUFFIX: &str = ".partial";
@@ -27,18 +27,13 @@ pub struct Staged {
 }
 
 impl Staged {
-    pub fn new(destination: &Path, readers: Readers) -> io::Result<Self> {
+    pub(super) fn new(destination: &Path, readers: Readers) -> io::Result<Self> {
         let folder = folder_of(destination);
         sweep(folder);
-        let mut options = OpenOptions::new();
-        options.read(true).write(true);
-        readers.apply_to(&mut options);
-        let (file, hidden_name) = match unnamed::open(folder, &options) {
+        let (file, hidden_name) = match unnamed::open(folder, &options_for(readers)) {
             Some(file) => (file, None),
             None => {
-                options.create_new(true);
-                let named = hidden().make_in(folder, |path| options.open(path))?;
-                let (file, name) = named.into_parts();
+                let (file, name) = create_hidden(folder, readers)?;
                 (file, Some(name))
             }
         };
@@ -52,49 +47,111 @@ impl Staged {
     }
 
     /// Takes the permissions of the file that it is to replace, if there is one.
-    pub fn inherit_permissions(&self) -> io::Result<()> {
+    pub(super) fn inherit_permissions(&self) -> io::Result<()> {
         permissions::inherit(&self.file, &self.destination)
     }
 
-    pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+    pub(super) fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.file.write_all(bytes)?;
-        self.file.sync_all()
+        sync(&self.file)
     }
 
     /// Gives the file its name, unless that is taken.
-    pub fn create(self) -> io::Result<()> {
-        match self.hidden_name {
-            Some(name) => match name.persist_noclobber(&self.destination) {
-                Ok(()) => {}
-                Err(failed) if self.destination.symlink_metadata().is_ok() => {
-                    return Err(failed.error);
-                }
-                // Some mounts can neither link a file nor rename it only if the name is free.
-                Err(failed) => failed.path.persist(&self.destination)?,
-            },
-            None => unnamed::link(&self.file, &self.destination)?,
+    pub(super) fn create(mut self) -> io::Result<()> {
+        let is_linked =
+            self.hidden_name.is_none() && unnamed::link(&self.file, &self.destination).is_ok();
+        if !is_linked {
+            rename_if_free(self.take_hidden_name()?, &self.destination)?;
         }
         sync_folder(&self.destination);
         Ok(())
     }
 
     /// Gives the file its name in place of any other, and hands it back still locked.
-    pub fn replace(self) -> io::Result<File> {
-        let mut name = match self.hidden_name {
-            Some(name) => name,
-            // A link cannot replace a file, so there is a hidden name for an instant.
-            None => hidden()
-                .make_in(folder_of(&self.destination), |path| {
-                    unnamed::link(&self.file, path)
-                })?
-                .into_temp_path(),
-        };
-        // Unlike `persist`, this can replace a file that is open on Windows.
-        std::fs::rename(&name, &self.destination)?;
+    pub fn replace(mut self) -> io::Result<File> {
+        // A link cannot replace a file, so even an unnamed one has a hidden name for an instant.
+        let mut name = self.take_hidden_name()?;
+        rename_over(&name, &self.destination)?;
         name.disable_cleanup(true);
         sync_folder(&self.destination);
         Ok(self.file)
     }
+
+    fn take_hidden_name(&mut self) -> io::Result<TempPath> {
+        if let Some(name) = self.hidden_name.take() {
+            return Ok(name);
+        }
+        let folder = folder_of(&self.destination);
+        if let Ok(linked) = hidden().make_in(folder, |path| unnamed::link(&self.file, path)) {
+            return Ok(linked.into_temp_path());
+        }
+        // A mount with no hard links cannot name the file, so it is written again.
+        let (mut copy, name) = create_hidden(folder, Readers::Owner)?;
+        let _ = copy.lock();
+        permissions::inherit(&copy, &unnamed::path_of(&self.file))?;
+        self.file.rewind()?;
+        io::copy(&mut self.file, &mut copy)?;
+        sync(&copy)?;
+        self.file = copy;
+        Ok(name)
+    }
+}
+
+fn options_for(readers: Readers) -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.read(true).write(true);
+    readers.apply_to(&mut options);
+    options
+}
+
+fn create_hidden(folder: &Path, readers: Readers) -> io::Result<(File, TempPath)> {
+    let create = |path: &Path| options_for(readers).create_new(true).open(path);
+    Ok(hidden().make_in(folder, create)?.into_parts())
+}
+
+fn rename_if_free(name: TempPath, destination: &Path) -> io::Result<()> {
+    let Err(failed) = name.persist_noclobber(destination) else {
+        return Ok(());
+    };
+    // Some mounts can neither link a file nor rename it only if the name is free. An empty file then
+    // claims the name, which only one of two writers can do.
+    drop(File::create_new(destination)?);
+    let mut name = failed.path;
+    if let Err(cause) = rename(&name, destination) {
+        let _ = std::fs::remove_file(destination);
+        return Err(cause);
+    }
+    name.disable_cleanup(true);
+    Ok(())
+}
+
+/// FAT and SMB on Windows refuse to replace a file that is open, as a case is for its lock. It can
+/// still be renamed, so it steps aside first. A crash between the two steps leaves it as `NAME.old`.
+fn rename_over(new: &Path, destination: &Path) -> io::Result<()> {
+    let Err(refusal) = std::fs::rename(new, destination) else {
+        return Ok(());
+    };
+    let may_be_open = refusal.kind() == io::ErrorKind::PermissionDenied || is_held(&refusal);
+    if !may_be_open || !destination.is_file() {
+        return Err(refusal);
+    }
+    let aside = unused(&destination.with_added_extension("old"));
+    rename(destination, &aside)?;
+    if let Err(cause) = rename(new, destination) {
+        rename(&aside, destination)?;
+        return Err(cause);
+    }
+    // It may hold words that have just been redacted, so it must not stay unnoticed.
+    patiently(|| std::fs::remove_file(&aside)).map_err(|cause| {
+        let aside = aside.display();
+        io::Error::other(format!(
+            "it was written, but the old one is left as {aside}: {cause}"
+        ))
+    })
+}
+
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    patiently(|| std::fs::rename(from, to))
 }
 
 fn hidden() -> Builder<'static, 'static> {
@@ -106,7 +163,7 @@ fn hidden() -> Builder<'static, 'static> {
 /// A new name is durable only once its folder is synced. Not every system can open a folder to do
 /// that.
 fn sync_folder(path: &Path) {
-    let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+    let _ = File::open(folder_of(path)).and_then(|folder| sync(&folder));
 }
 
 /// Removes what killed writers left. Whatever cannot be removed is no reason to fail a write.
@@ -153,14 +210,14 @@ mod unnamed {
         let mut options = options.clone();
         options.custom_flags(OFlags::TMPFILE.bits().cast_signed());
         let file = options.open(folder).ok()?;
-        handle(&file).exists().then_some(file)
+        path_of(&file).exists().then_some(file)
     }
 
     pub fn link(file: &File, path: &Path) -> io::Result<()> {
-        linkat(CWD, handle(file), CWD, path, AtFlags::SYMLINK_FOLLOW).map_err(io::Error::from)
+        linkat(CWD, path_of(file), CWD, path, AtFlags::SYMLINK_FOLLOW).map_err(io::Error::from)
     }
 
-    fn handle(file: &File) -> PathBuf {
+    pub fn path_of(file: &File) -> PathBuf {
         PathBuf::from(format!("/proc/self/fd/{}", file.as_raw_fd()))
     }
 }
@@ -169,7 +226,7 @@ mod unnamed {
 mod unnamed {
     use std::fs::{File, OpenOptions};
     use std::io;
-    use std::path::Path;
+    use std::path::{Path, PathBuf};
 
     pub fn open(_: &Path, _: &OpenOptions) -> Option<File> {
         None
@@ -177,5 +234,9 @@ mod unnamed {
 
     pub fn link(_: &File, _: &Path) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn path_of(_: &File) -> PathBuf {
+        PathBuf::new()
     }
 }

@@ -126,8 +126,11 @@ impl Journal {
 
 /// The hash of a file's first record, which every copy of a case shares.
 pub fn opening_hash(path: &Path) -> Option<Hash> {
-    let mut first = Vec::new();
-    let mut reader = BufReader::new(std::fs::File::open(path).ok()?);
-    reader.read_until(b'\n', &mut first).ok()?;
+    let read_first = || {
+        let mut line = Vec::new();
+        BufReader::new(std::fs::File::open(path)?).read_until(b'\n', &mut line)?;
+        Ok(line)
+    };
+    let first = crate::files::patiently(read_first).ok()?;
     Hash::split(first.trim_ascii()).map(|(_, hash)| hash)
 }

@@ -6,6 +6,7 @@ mod chain;
 mod comparison;
 mod history;
 mod kept;
+mod lock_file;
 mod merge;
 pub mod record;
 mod redact;
@@ -53,7 +54,9 @@ const PATIENCE: Duration = Duration::from_secs(60);
 /// Whether a path names a case file, going by its extension or else its first bytes.
 pub fn is_case_file(path: &Path) -> bool {
     let mut start = Vec::new();
-    let peek = |start: &mut Vec<u8>| std::fs::File::open(path)?.take(64).read_to_end(start);
+    let peek = |start: &mut Vec<u8>| {
+        files::patiently(|| std::fs::File::open(path)?.take(64).read_to_end(start))
+    };
     files::extension(path) == "case"
         || (path.is_file() && peek(&mut start).is_ok() && begins_case(&start))
 }

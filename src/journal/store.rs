@@ -1,13 +1,14 @@
 //! A case file on disk, held under a lock.
 
-use std::fs::{File, Metadata, OpenOptions, TryLockError};
+use std::fs::{File, Metadata, OpenOptions};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use same_file::Handle;
 
-use crate::files::Fingerprint;
+use super::lock_file::LockFile;
+use crate::files::{Fingerprint, Locking};
 use crate::{Error, ErrorKind, Result, files, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,68 +24,90 @@ pub struct Locked<'a> {
     file: File,
     path: &'a Path,
     access: Access,
+    /// The file's length, unless someone has written without the lock.
+    len: u64,
+    /// A writer's turn, on a mount with no locks. It comes after `file`, which is thus closed first.
+    _lock_file: Option<LockFile>,
 }
 
 impl<'a> Locked<'a> {
     pub fn open(path: &'a Path, access: Access, patience: Duration) -> Result<Self> {
         let deadline = Instant::now() + patience;
         loop {
-            let locked = Self::open_and_wait(path, access, deadline)?;
             // Whoever held the lock may have put another file in this one's place.
-            if locked.is_still_at_path()? {
+            if let Some(locked) = Self::try_open(path, access)?
+                && locked.is_undisturbed()?
+            {
                 return Ok(locked);
             }
             if Instant::now() >= deadline {
                 return Err(busy(path));
             }
+            std::thread::sleep(Duration::from_millis(2));
         }
     }
 
-    fn open_and_wait(path: &'a Path, access: Access, deadline: Instant) -> Result<Self> {
-        let file = OpenOptions::new()
-            .read(true)
-            .append(access == Access::Write)
-            .open(path);
-        let locked = Self {
-            file: file.map_err(|cause| failure(access, path, &cause))?,
+    /// `None` if another program holds the file.
+    fn try_open(path: &'a Path, access: Access) -> Result<Option<Self>> {
+        let failed = |cause| failure(access, path, &cause);
+        let mut file = match open(path, access) {
+            Err(cause) if files::is_held(&cause) => return Ok(None),
+            opened => opened.map_err(failed)?,
+        };
+        let attempt = match access {
+            Access::Read => file.try_lock_shared(),
+            Access::Write => file.try_lock(),
+        };
+        let mut lock_file = None;
+        match Locking::of(attempt).map_err(|cause| Error::io("lock", path, &cause))? {
+            Locking::HeldByAnother => return Ok(None),
+            Locking::Lacking if access == Access::Write => {
+                lock_file = LockFile::take(path)?;
+                if lock_file.is_none() {
+                    return Ok(None);
+                }
+                // A share promises the last writer's bytes only to those who open the file after it.
+                file = open(path, access).map_err(failed)?;
+            }
+            // At worst a reader with no lock sees half of a record, which it takes for a torn one.
+            Locking::Granted | Locking::Lacking => {}
+        }
+        Ok(Some(Self {
+            len: file.metadata().map_err(failed)?.len(),
+            file,
             path,
             access,
-        };
-        // An administrator can write to anything, but a case that was marked read-only was meant to
-        // stay as it is.
-        if access == Access::Write && locked.metadata()?.permissions().readonly() {
-            return Err(failure(
-                access,
-                path,
-                &io::ErrorKind::PermissionDenied.into(),
-            ));
-        }
-        loop {
-            match if access == Access::Write {
-                locked.file.try_lock()
-            } else {
-                locked.file.try_lock_shared()
-            } {
-                Ok(()) => return Ok(locked),
-                Err(TryLockError::WouldBlock) if Instant::now() < deadline => {
-                    std::thread::sleep(Duration::from_millis(2))
-                }
-                Err(TryLockError::WouldBlock) => return Err(busy(path)),
-                Err(TryLockError::Error(cause)) => return Err(Error::io("lock", path, &cause)),
-            }
-        }
+            _lock_file: lock_file,
+        }))
     }
 
-    fn is_still_at_path(&self) -> Result<bool> {
+    /// Whether this is still the file at the path, and nobody has added to it.
+    fn is_undisturbed(&self) -> Result<bool> {
         // Opening a pipe a second time could wait for ever.
         if !self.metadata()?.is_file() {
             return Ok(true);
         }
         let compare = || {
             let held = Handle::from_file(self.file.try_clone()?)?;
-            Ok(held == Handle::from_path(self.path)?)
+            let present = files::patiently(|| Handle::from_path(self.path))?;
+            let may_grow = self.access == Access::Read;
+            // Some shares give every file the same identity, so the length tells of more than growth.
+            Ok(held == present && (may_grow || present.as_file().metadata()?.len() == self.len))
         };
         compare().map_err(|cause| failure(self.access, self.path, &cause))
+    }
+
+    /// The last check before a write, for a share whose locks do not reach every machine.
+    fn refuse_if_disturbed(&self) -> Result<()> {
+        if self.is_undisturbed()? {
+            return Ok(());
+        }
+        let path = self.path.display();
+        Err(Error::new(format!(
+            "another program wrote to {path} at the same moment"
+        ))
+        .fix("nothing was saved, so try again")
+        .of_kind(ErrorKind::Busy))
     }
 
     /// Goes back to the first byte. A pipe cannot, and is read only once.
@@ -134,10 +157,10 @@ impl<'a> Locked<'a> {
     pub fn set_aside(&mut self, torn: &[u8]) -> Result<PathBuf> {
         let kept = files::unused(&self.path.with_added_extension("torn"));
         files::create(&kept, torn)?;
-        let cut = self
-            .file
-            .set_len(self.metadata()?.len().saturating_sub(torn.len() as u64));
-        cut.and_then(|()| self.file.sync_all())
+        self.refuse_if_disturbed()?;
+        self.len = self.len.saturating_sub(torn.len() as u64);
+        let cut = self.file.set_len(self.len);
+        cut.and_then(|()| files::sync(&self.file))
             .map_err(|cause| failure(self.access, self.path, &cause))?;
         Ok(kept)
     }
@@ -146,24 +169,29 @@ impl<'a> Locked<'a> {
     /// Whoever was waiting for the old file finds that it has gone, and waits for this one.
     pub fn replace(&mut self, bytes: &[u8]) -> Result<()> {
         limits::CASE_FILE.check(bytes.len())?;
-        self.file = files::replace_and_hold(self.path, bytes)
-            .map_err(|cause| failure(self.access, self.path, &cause))?;
+        let failed = |cause| failure(self.access, self.path, &cause);
+        let staged = files::stage_replacement(self.path, bytes).map_err(failed)?;
+        self.refuse_if_disturbed()?;
+        self.file = staged.replace().map_err(failed)?;
+        self.len = bytes.len() as u64;
         Ok(())
     }
 
     /// Returns once the line is on the disk. If it cannot be put there, the file is left as it was.
     pub fn append(&mut self, line: &[u8]) -> Result<()> {
-        let len = self.metadata()?.len();
-        limits::CASE_FILE.check(len as usize + line.len())?;
-        self.write_line(line).map_err(|cause| {
+        limits::CASE_FILE.check(self.len as usize + line.len())?;
+        self.refuse_if_disturbed()?;
+        self.len = self.write_line(line).map_err(|cause| {
             // If even this fails, what was written is a torn record, which the next writer sets
             // aside.
-            let _ = self.file.set_len(len);
+            let _ = self.file.set_len(self.len);
             failure(self.access, self.path, &cause)
-        })
+        })?;
+        Ok(())
     }
 
-    fn write_line(&mut self, line: &[u8]) -> io::Result<()> {
+    /// Gives the file's new length.
+    fn write_line(&mut self, line: &[u8]) -> io::Result<u64> {
         let mut last = [0];
         self.file.seek(SeekFrom::End(-1))?;
         self.file.read_exact(&mut last)?;
@@ -171,8 +199,21 @@ impl<'a> Locked<'a> {
             self.file.write_all(b"\n")?;
         }
         self.file.write_all(line)?;
-        self.file.sync_data()
+        files::sync(&self.file)?;
+        self.file.stream_position()
     }
+}
+
+/// Never for appending, since Windows cannot then cut off a torn record.
+fn open(path: &Path, access: Access) -> io::Result<File> {
+    let writes = access == Access::Write;
+    let file = OpenOptions::new().read(true).write(writes).open(path)?;
+    // An administrator can write to anything, but a case that was marked read-only was meant to
+    // stay as it is.
+    if writes && file.metadata()?.permissions().readonly() {
+        return Err(io::ErrorKind::PermissionDenied.into());
+    }
+    Ok(file)
 }
 
 fn busy(path: &Path) -> Error {

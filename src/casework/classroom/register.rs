@@ -1,6 +1,6 @@
 //! What a room remembers apart from the case: its code, its seats, and the guesses and drills.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Activity, GuessPrompt};
 use crate::analysis::drill::Problem;
 use crate::case::{Name, Panel};
+use crate::files::Locking;
 use crate::journal::{Hash, Journal};
 use crate::{Error, ErrorKind, Result, files};
 
@@ -116,20 +117,16 @@ impl Register {
         })
     }
 
-    /// The same, to write to. Only one room at a time can have it.
+    /// The same, to write to. Where there are locks, only one room at a time can have it.
     pub(super) fn take(data_folder: &Path, journal: &Journal) -> Result<(Self, Keeping)> {
         let path = Self::path_for(data_folder, journal);
         let lock_path = path.with_extension("lock");
         let cannot = |cause| Error::io("write", &lock_path, &cause);
         std::fs::create_dir_all(files::folder_of(&path)).map_err(cannot)?;
         let lock = File::create(&lock_path).map_err(cannot)?;
-        match lock.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::Error(cause)) => return Err(cannot(cause)),
-            Err(TryLockError::WouldBlock) => {
-                let error = Error::new("this case's room is already open in another window");
-                return Err(error.of_kind(ErrorKind::Busy));
-            }
+        if Locking::of(lock.try_lock()).map_err(cannot)? == Locking::HeldByAnother {
+            let error = Error::new("this case's room is already open in another window");
+            return Err(error.of_kind(ErrorKind::Busy));
         }
         let register = Self::read(data_folder, journal)?;
         let keeping = Keeping {

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 
 use super::shelf::{Lock, Slot, Stored, open_private};
 use super::{Abandoned, Draft, Shelf};
-use crate::Error;
+use crate::{Error, files};
 
 /// Keeps one workbench's draft on the disk. Dropping it waits for the last write, and leaves the
 /// draft to be claimed.
@@ -172,11 +172,11 @@ fn write(
     let text = ron::to_string(stored).map_err(io::Error::other)?;
     let mut file = open_private(&slot.next_version())?;
     file.write_all(text.as_bytes())?;
-    file.sync_data()?;
+    files::sync(&file)?;
 
     let mut state = state_of(state);
     if !state.is_discarded {
-        std::fs::rename(slot.next_version(), slot.draft())?;
+        files::patiently(|| std::fs::rename(slot.next_version(), slot.draft()))?;
         state.remove_replaced();
     }
     Ok(())

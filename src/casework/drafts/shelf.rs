@@ -118,7 +118,7 @@ impl Slot {
     pub fn remove(&self) {
         for extension in ["ron", "new", "lock"] {
             // Any of them may never have been written.
-            let _ = std::fs::remove_file(self.0.with_extension(extension));
+            let _ = files::patiently(|| std::fs::remove_file(self.0.with_extension(extension)));
         }
     }
 }
