@@ -48,6 +48,8 @@ mod merge_laws;
 mod merge_screen;
 mod merging;
 mod model_commands;
+#[cfg(target_os = "linux")]
+mod odd_mounts;
 #[cfg(unix)]
 mod opening;
 mod outputs;
