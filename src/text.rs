@@ -187,9 +187,18 @@ pub fn slug(text: &str) -> String {
     let slug: String = words.join("-").to_lowercase().chars().take(48).collect();
     if slug.is_empty() {
         "case".to_owned()
+    } else if is_a_windows_device(&slug) {
+        slug + "-case"
     } else {
         slug
     }
+}
+
+/// No file there can have such a name, whatever its extension. A case may be sent there from anywhere.
+fn is_a_windows_device(name: &str) -> bool {
+    let port = name.strip_prefix("com").or(name.strip_prefix("lpt"));
+    let is_port = port.is_some_and(|it| it.parse().is_ok_and(char::is_numeric));
+    is_port || ["con", "prn", "aux", "nul"].contains(&name)
 }
 
 #[cfg(test)]

@@ -64,8 +64,9 @@ impl FoundFile {
                     "read it in an editor")
             }
         }
+        let path = in_usual_form(&path);
         Ok(Self {
-            openable: Openable(in_usual_form(&path)),
+            openable: Openable(path.clone().into()),
             path,
             doubts,
         })
@@ -73,7 +74,7 @@ impl FoundFile {
 }
 
 /// Windows resolves a path to a form that most of its programs do not take.
-fn in_usual_form(path: &Path) -> OsString {
+pub fn in_usual_form(path: &Path) -> PathBuf {
     match path.to_str().and_then(|it| it.strip_prefix(r"\\?\")) {
         Some(rest) => match rest.strip_prefix(r"UNC\") {
             Some(share) => format!(r"\\{share}").into(),

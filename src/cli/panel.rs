@@ -16,7 +16,7 @@ use crate::casework::disclosure::Output;
 use crate::exchange::Reading;
 use crate::exchange::export::worksheet;
 use crate::exchange::returns::{self, Arrivals, Returned};
-use crate::files::Readers;
+use crate::files::{Readers, expand_wildcards};
 use crate::report;
 use crate::{Error, Result, refuse};
 
@@ -115,7 +115,7 @@ struct Import {
 impl Import {
     fn run(self, context: &mut Context) -> Result<()> {
         let options = self.sheet.options();
-        let Arrivals { sheets, skipped } = Arrivals::at(&self.files)?;
+        let Arrivals { sheets, skipped } = Arrivals::at(&expand_wildcards(&self.files))?;
         for (name, why) in skipped {
             output::notes([format!("{}: skipped, as {why}", name.display())]);
         }

@@ -18,7 +18,7 @@ use crate::journal::History;
 use crate::report::interval::IntervalPlot;
 use crate::report::{Heading, Table, challenge, outcome};
 use crate::text::{count, list};
-use crate::{Result, refuse};
+use crate::{Result, files, refuse};
 
 #[derive(Debug, Args)]
 pub struct Score {
@@ -41,7 +41,8 @@ struct Resolved<'a> {
 }
 
 impl Score {
-    pub fn run(self, context: &mut Context) -> Result<()> {
+    pub fn run(mut self, context: &mut Context) -> Result<()> {
+        self.files = files::expand_wildcards(&self.files);
         let mut resolved = Resolved::default();
         for file in &self.files {
             if grid::is_sheet(file) {

@@ -4,6 +4,7 @@ mod decoding;
 mod mount;
 mod permissions;
 mod staged;
+mod wildcards;
 
 use std::fs::{File, Metadata};
 use std::io::{self, IsTerminal, Read};
@@ -15,6 +16,7 @@ pub use self::decoding::{Decoded, Encoding, decode, encoding_called};
 pub use self::mount::{Locking, is_held, patiently, sync};
 pub use self::permissions::Readers;
 pub use self::staged::Staged;
+pub use self::wildcards::expand_wildcards;
 use crate::limits::{self, Limit};
 use crate::{Error, Result, refuse};
 

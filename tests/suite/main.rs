@@ -26,6 +26,7 @@ mod entering;
 mod every_change;
 mod every_remark;
 mod file_kinds;
+mod file_names;
 mod forecasts;
 mod framing;
 mod fuzz;

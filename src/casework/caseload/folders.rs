@@ -10,11 +10,11 @@ use crate::{Result, files, limits, refuse};
 /// Each file as it was named, and each `.case` in or below each folder. None comes twice.
 pub fn case_files(named: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
-    for path in named {
+    for path in files::expand_wildcards(named) {
         if path.is_dir() {
-            paths.extend(cases_in(path)?);
+            paths.extend(cases_in(&path)?);
         } else {
-            paths.push(path.clone());
+            paths.push(path);
         }
     }
     let mut seen = HashSet::new();
