@@ -23,5 +23,5 @@ pub use {
     dialogs::FORM_KEYS,
     keys::Key,
     shell::command_reference,
-    terminal::{CellSize, ChartDisplay, Pixels, Protocol},
+    terminal::{CellSize, ChartDisplay, Keyboard, Pixels, Protocol, modes},
 };

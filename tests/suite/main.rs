@@ -81,6 +81,7 @@ mod terminal;
 mod vague_dates;
 mod waiting;
 mod what_changed;
+mod windows_console;
 mod workbench;
 mod workbench_model;
 mod workbench_review;

@@ -18,12 +18,15 @@ pub enum Input {
     Quit,
 }
 
-fn pass_on(sender: &Sender<Input>, event: Event) {
-    let is_hover = matches!(
+fn is_hover(event: &Event) -> bool {
+    matches!(
         event,
         Event::Mouse(mouse) if matches!(mouse.kind, MouseEventKind::Moved | MouseEventKind::Drag(_))
-    );
-    if !is_hover {
+    )
+}
+
+fn pass_on(sender: &Sender<Input>, event: Event) {
+    if !is_hover(&event) {
         let _ = sender.send(Input::Event(event));
     }
 }
@@ -87,12 +90,28 @@ fn read_in_the_background() -> std::sync::mpsc::Receiver<Vec<u8>> {
 /// A Windows console gives events and not bytes, so it is asked nothing.
 #[cfg(not(unix))]
 pub fn forward_events(sender: Sender<Input>, _: Arc<Enquiry>) {
+    let keyboard = super::burst::Keyboard::of_session(|name| std::env::var(name).ok());
     std::thread::spawn(move || {
-        while let Ok(event) = crossterm::event::read() {
-            pass_on(&sender, event);
+        while let Ok(first) = crossterm::event::read() {
+            for event in keyboard.gather(first, next_within) {
+                pass_on(&sender, event);
+            }
         }
         let _ = sender.send(Input::Quit);
     });
+}
+
+/// A mouse that moves during a paste must not cut it in two.
+#[cfg(not(unix))]
+fn next_within(patience: std::time::Duration) -> Option<Event> {
+    let began = std::time::Instant::now();
+    while crossterm::event::poll(patience.saturating_sub(began.elapsed())).ok()? {
+        let event = crossterm::event::read().ok()?;
+        if !is_hover(&event) {
+            return Some(event);
+        }
+    }
+    None
 }
 
 #[cfg(unix)]

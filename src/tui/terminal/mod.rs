@@ -1,10 +1,13 @@
 //! The real terminal: taking it over, feeding its events to the app, and always giving it back.
 
 mod answers;
+#[cfg(any(not(unix), feature = "internals"))]
+mod burst;
 mod charts;
 #[cfg(unix)]
 mod decoder;
 mod input;
+pub mod modes;
 mod pictures;
 mod protocol;
 mod screen;
@@ -16,15 +19,15 @@ use std::sync::mpsc;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::Event;
-use crossterm::execute;
 
 use self::answers::Enquiry;
 use self::input::Input;
 use self::screen::{Screen, restore};
 #[cfg(feature = "internals")]
-pub use self::{answers::CellSize, charts::ChartDisplay, pictures::Pixels, protocol::Protocol};
+pub use self::{
+    answers::CellSize, burst::Keyboard, charts::ChartDisplay, pictures::Pixels, protocol::Protocol,
+};
 use super::shell::{App, Exit};
 use crate::{Error, ErrorKind, Result};
 
@@ -93,7 +96,7 @@ fn event_loop(app: &mut App) -> io::Result<()> {
                     }
                     app.handle(event);
                     if let Some(text) = app.take_copied() {
-                        execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text))?;
+                        modes::copy(&mut io::stdout(), &text)?;
                     }
                 }
                 Input::Suspend => app.exit = Some(Exit::Suspend),

@@ -7,17 +7,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use crossterm::event::{
-    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
-};
-use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
-use crossterm::{cursor, execute};
+use crossterm::execute;
+use crossterm::terminal::{self, Clear, ClearType};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 
 use super::answers::{Answers, CellSize, Enquiry};
 use super::charts::ChartDisplay;
 use super::input::Input;
+use super::modes;
 use super::pictures::Pixels;
 use super::protocol::Protocol;
 use crate::settings::TerminalSettings;
@@ -39,13 +37,7 @@ static TAKEN: AtomicBool = AtomicBool::new(false);
 /// gone.
 pub fn restore() {
     if TAKEN.swap(false, Ordering::SeqCst) {
-        let _ = execute!(
-            io::stdout(),
-            DisableBracketedPaste,
-            DisableMouseCapture,
-            LeaveAlternateScreen,
-            cursor::Show
-        );
+        modes::leave(&mut io::stdout());
         let _ = terminal::disable_raw_mode();
     }
 }
@@ -77,10 +69,7 @@ impl Screen {
         };
         terminal::enable_raw_mode()?;
         TAKEN.store(true, Ordering::SeqCst);
-        execute!(io::stdout(), EnterAlternateScreen, EnableBracketedPaste)?;
-        if settings.mouse {
-            execute!(io::stdout(), EnableMouseCapture)?;
-        }
+        modes::enter(&mut io::stdout(), settings.mouse)?;
         if settings.may_be_asked {
             enquiry.ask()?;
         }
