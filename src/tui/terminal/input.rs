@@ -76,7 +76,14 @@ fn read_in_the_background() -> std::sync::mpsc::Receiver<Vec<u8>> {
     let (sender, chunks) = std::sync::mpsc::channel();
     std::thread::spawn(move || {
         let mut chunk = [0; 1 << 14];
+        let waiter = tokio::runtime::Builder::new_current_thread()
+            .enable_io()
+            .build();
         loop {
+            // A terminal that cannot be waited for in this way can still be read.
+            if let Ok(waiter) = &waiter {
+                let _ = waiter.block_on(input_is_ready());
+            }
             match io::stdin().read(&mut chunk) {
                 Ok(length @ 1..) if sender.send(chunk[..length].to_vec()).is_ok() => {}
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -85,6 +92,19 @@ fn read_in_the_background() -> std::sync::mpsc::Receiver<Vec<u8>> {
         }
     });
     chunks
+}
+
+/// Waits without reading. The system keeps a job that is being suspended from starting a read, but
+/// one that it had already started would take the first line meant for the shell.
+#[cfg(unix)]
+async fn input_is_ready() -> io::Result<()> {
+    use std::os::fd::AsFd;
+
+    use tokio::net::unix::pipe::Receiver;
+
+    // It is never read through this, so it need be neither a pipe nor non-blocking.
+    let input = Receiver::from_owned_fd_unchecked(io::stdin().as_fd().try_clone_to_owned()?)?;
+    input.readable().await
 }
 
 /// A Windows console gives events and not bytes, so it is asked nothing.
