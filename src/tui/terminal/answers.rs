@@ -117,7 +117,8 @@ impl Enquiry {
 
 fn numbers(body: &str, opening: &str, closing: char) -> Option<Vec<u16>> {
     let list = body.strip_prefix(opening)?.strip_suffix(closing)?;
-    Some(list.split(';').filter_map(|it| it.parse().ok()).collect())
+    let numbers = list.split(';').filter_map(|it| it.parse::<u16>().ok());
+    Some(numbers.collect())
 }
 
 /// From `rgb:1e1e/1e1e/2e2e`, in which a channel has from one to four digits.

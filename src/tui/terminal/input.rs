@@ -8,6 +8,10 @@ use crossterm::event::{Event, MouseEventKind};
 
 use super::answers::Enquiry;
 
+#[cfg_attr(
+    not(unix),
+    allow(dead_code, reason = "a console has no answers or jobs")
+)]
 pub enum Input {
     Event(Event),
     /// The terminal has said something about itself.

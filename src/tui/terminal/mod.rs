@@ -1,5 +1,6 @@
 //! The real terminal: taking it over, feeding its events to the app, and always giving it back.
 
+#[cfg_attr(not(unix), allow(dead_code, reason = "a console is asked nothing"))]
 mod answers;
 #[cfg(any(not(unix), feature = "internals"))]
 mod burst;
