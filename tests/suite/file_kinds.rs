@@ -4,7 +4,7 @@ use std::io::Write;
 use std::process::Stdio;
 
 use crossterm::event::Event;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::common::*;
 
@@ -117,7 +117,7 @@ fn markdown_is_sized_up_before_it_is_parsed() {
 
 /// The result and the notes of `show` under a locale.
 #[cfg(target_os = "linux")]
-fn shown_in(folder: &Folder, locale: Option<&str>, line: &str) -> (Value, String) {
+fn shown_in(folder: &Folder, locale: Option<&str>, line: &str) -> (serde_json::Value, String) {
     let mut command = folder.command(PROGRAM);
     for name in ["LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"] {
         command.env_remove(name);

@@ -45,7 +45,6 @@ pub fn write_ods(folder: &Folder, name: &str, rows: &str) {
     );
 }
 
-#[cfg(unix)]
 #[test]
 fn too_much_of_anything_is_refused() {
     let folder = Folder::with_items();
@@ -137,7 +136,6 @@ fn too_much_of_anything_is_refused() {
     assert_refused(&folder, "baserate r.csv", "20,000 rows");
 }
 
-#[cfg(unix)]
 #[test]
 fn a_small_workbook_that_would_unpack_to_too_much_is_refused() {
     let folder = Folder::new();

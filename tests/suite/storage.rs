@@ -1,12 +1,13 @@
 //! What becomes of a case file that is replaced, cut at its last line ending, or killed in writing.
 
 use std::fs::File;
-use std::process::Stdio;
-use std::time::{Duration, Instant};
+#[cfg(unix)]
+use std::{process::Stdio, time::Duration};
 
+#[cfg(unix)]
 use deciban::internals::journal::Journal;
 
-use crate::common::{Driver, Folder, PROGRAM, words};
+use crate::common::*;
 
 const ADD: &str =
     "add n.case 'Fuel is moved' --likelihood Attack=70 --otherwise 30 --date 2026-03-20";
@@ -91,8 +92,8 @@ fn catch_writing(child: &mut std::process::Child, folder: &Folder) -> bool {
         let name = target.file_name().unwrap_or_default().to_string_lossy();
         target.parent() == Some(&here) && name.starts_with(['#', '.'])
     };
-    let deadline = Instant::now() + crate::common::PATIENCE;
-    while child.try_wait().unwrap().is_none() && Instant::now() < deadline {
+    let deadline = std::time::Instant::now() + PATIENCE;
+    while child.try_wait().unwrap().is_none() && std::time::Instant::now() < deadline {
         let open = std::fs::read_dir(format!("/proc/{}/fd", child.id()));
         let open = open.into_iter().flatten().flatten();
         if open.flat_map(|fd| fd.path().read_link()).any(is_staged) {

@@ -40,7 +40,10 @@ impl Browser {
             "--disable-component-update",
         ];
         #[cfg(unix)]
-        if rustix::process::geteuid().is_root() {
+        let is_root = rustix::process::geteuid().is_root();
+        #[cfg(not(unix))]
+        let is_root = false;
+        if is_root {
             flags.push("--no-sandbox");
         }
         let screen = json!({"width": WIDTH, "height": 760, "pixelRatio": 1.5});
