@@ -78,13 +78,19 @@ impl Counts {
             .ok_or_else(missing)
     }
 
-    /// The regions that are joined by borders, group by group. An island is a group of one.
-    pub fn components(&self) -> Vec<Vec<usize>> {
+    /// For each region.
+    pub fn neighbours(&self) -> Vec<Vec<usize>> {
         let mut neighbours = vec![Vec::new(); self.regions.len()];
         for &(a, b) in &self.borders {
             neighbours[a].push(b);
             neighbours[b].push(a);
         }
+        neighbours
+    }
+
+    /// The regions that are joined by borders, group by group. An island is a group of one.
+    pub fn components(&self) -> Vec<Vec<usize>> {
+        let neighbours = self.neighbours();
         let mut is_placed = vec![false; self.regions.len()];
         let mut components = Vec::new();
         for first in 0..self.regions.len() {

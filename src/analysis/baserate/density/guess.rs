@@ -1,7 +1,7 @@
 //! What the counts roughly say, as normal curves. These steer the sampler, and have no effect on
 //! the posterior.
 
-use crate::analysis::baserate::{Count, CountCell, Counts};
+use crate::analysis::baserate::{Count, CountCell, Counts, Term};
 
 /// A likelihood, as a normal curve on the scale of log risk.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,6 +27,65 @@ impl Guess {
                 _ => fitted,
             },
         }
+    }
+
+    /// The same, if this much more variance lies between it and what is wanted.
+    fn blurred(self, variance: f64) -> Self {
+        Self {
+            precision: self.precision / (1.0 + self.precision * variance),
+            ..self
+        }
+    }
+
+    /// For each region, of the level that it starts from, apart from time and the covariates.
+    pub fn of_levels(counts: &Counts) -> Vec<Self> {
+        /// Typical variances for a period's passing noise, and for a step of a region's own walk.
+        const NOISE: f64 = 0.01;
+        const DRIFT: f64 = 0.001;
+        let cells = Self::of_what_is_unexplained(counts);
+        let has_histories = counts.supports(Term::RegionByPeriod);
+        let noise = if has_histories { NOISE } else { 0.0 };
+        let level = |history: &Vec<usize>| {
+            let mut level = Self::default();
+            for &cell in history.iter().rev() {
+                level = level.blurred(DRIFT);
+                let own = cells[cell].blurred(noise);
+                level.precision += own.precision;
+                if own.precision > 0.0 {
+                    level.value += (own.value - level.value) * own.precision / level.precision;
+                }
+            }
+            level
+        };
+        counts.histories().iter().map(level).collect()
+    }
+
+    /// For each cell, less what its period and its covariates explain by least squares.
+    fn of_what_is_unexplained(counts: &Counts) -> Vec<Self> {
+        /// A typical variance for all that is not explained.
+        const SCATTER: f64 = 0.2;
+        let average_risk = counts.average_risk();
+        let guess = |cell| Self::of_cell(cell, average_risk);
+        let mut guesses: Vec<Self> = counts.cells.iter().map(guess).collect();
+        let weight = |guess: &Self| guess.blurred(SCATTER).precision;
+        let weights: Vec<f64> = guesses.iter().map(weight).collect();
+
+        let mut columns = Vec::new();
+        for covariate in 0..counts.covariates.len() {
+            let values = counts.cells.iter().map(|cell| cell.covariates[covariate]);
+            columns.push(less_period_means(values.collect(), &weights, counts));
+        }
+        let values = guesses.iter().map(|guess| guess.value).collect();
+        let mut left = less_period_means(values, &weights, counts);
+        for _ in 0..10 {
+            for column in &columns {
+                remove_trend(&mut left, column, &weights);
+            }
+        }
+        for (guess, value) in guesses.iter_mut().zip(left) {
+            guess.value = value;
+        }
+        guesses
     }
 
     /// For each step of the walk that the regions share.
@@ -75,5 +134,32 @@ impl Guess {
             };
         }
         consensus
+    }
+}
+
+/// A value for each cell, less the weighted mean of those in its period.
+fn less_period_means(mut values: Vec<f64>, weights: &[f64], counts: &Counts) -> Vec<f64> {
+    let mut sums = vec![0.0; counts.periods.len()];
+    let mut totals = vec![f64::MIN_POSITIVE; counts.periods.len()];
+    for (index, cell) in counts.cells.iter().enumerate() {
+        sums[cell.period] += weights[index] * values[index];
+        totals[cell.period] += weights[index];
+    }
+    for (value, cell) in values.iter_mut().zip(&counts.cells) {
+        *value -= sums[cell.period] / totals[cell.period];
+    }
+    values
+}
+
+/// Takes from `values` the multiple of `column` that fits them best.
+fn remove_trend(values: &mut [f64], column: &[f64], weights: &[f64]) {
+    let mut products = 0.0;
+    let mut squares = f64::MIN_POSITIVE;
+    for (index, weight) in weights.iter().enumerate() {
+        products += weight * column[index] * values[index];
+        squares += weight * column[index] * column[index];
+    }
+    for (value, along) in values.iter_mut().zip(column) {
+        *value -= products / squares * along;
     }
 }

@@ -226,8 +226,10 @@ impl<'a> Density<'a> {
                 .map(|it| it.map_or(0.0, |index| position[index].exp())),
         );
         let sds = self.sds;
-        let field = &position[layout.spatial_field.clone()];
-        let mut log_density = self.space.unfold(field, sds[Term::Spatial]);
+        let deviates = &position[layout.spatial_field.clone()];
+        let mut log_density = self
+            .space
+            .unfold(deviates, sds[Term::Spatial], sds[Term::Regional]);
         log_density += self
             .time
             .unfold(&position[layout.time_steps.clone()], sds[Term::Time]);
@@ -315,11 +317,13 @@ impl<'a> Density<'a> {
 
         let mut along_log_sds =
             PerTerm(Term::ALL.map(|term| 2.0 * self.sds[term].powi(2) * along_variances[term]));
-        along_log_sds[Term::Spatial] = self.space.retrace(
+        let through_space = self.space.retrace(
             &position[layout.spatial_field.clone()],
             self.sds[Term::Spatial],
             &mut gradient[layout.spatial_field.clone()],
         );
+        along_log_sds[Term::Spatial] = through_space.spatial;
+        along_log_sds[Term::Regional] += through_space.regional;
         along_log_sds[Term::Time] = self.time.retrace(&mut gradient[layout.time_steps.clone()]);
         for term in Term::ALL {
             if let Some(index) = layout.log_sds[term] {
