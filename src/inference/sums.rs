@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
@@ -97,22 +98,34 @@ impl Layout {
 /// underflow.
 const GROUP: usize = 16;
 
+/// A voice with more cohorts than this is gathered once a day, and not at every step.
+const MANY_COHORTS: usize = 16;
+
+/// All that a voice has said, as it weighs on one day.
+#[derive(Clone, Debug)]
+struct Gathered {
+    day: i32,
+    product: Vec<Log>,
+}
+
 #[derive(Clone, Debug)]
 pub struct RunningSums {
     layout: Arc<Layout>,
     leaves: usize,
     /// Each cohort's product, as it stood on the day of its latest term.
-    products: Vec<Log>,
-    days: Vec<i32>,
+    products: Box<[Log]>,
+    days: Box<[i32]>,
+    /// By voice, for those with [`MANY_COHORTS`].
+    gathered: HashMap<usize, Gathered>,
     /// What each doubted voice contributed when last evaluated, as plain numbers.
-    contributions: Vec<f64>,
+    contributions: Box<[f64]>,
     /// The logarithm of the product of each group of those, and the product of all the groups.
     groups: Vec<f64>,
     doubted: Vec<Log>,
     evaluated_on: Option<i32>,
     /// The doubted voices whose contributions are out of date.
     stale: Vec<usize>,
-    is_stale: Vec<bool>,
+    is_stale: Box<[bool]>,
 }
 
 impl RunningSums {
@@ -120,14 +133,15 @@ impl RunningSums {
         let layout = Layout::of(terms);
         Self {
             leaves,
-            products: vec![Log::default(); layout.cohorts.len() * leaves],
-            days: vec![i32::MAX / 2; layout.cohorts.len()],
-            contributions: vec![1.0; layout.voices.len() * leaves],
+            products: vec![Log::default(); layout.cohorts.len() * leaves].into(),
+            days: vec![i32::MAX / 2; layout.cohorts.len()].into(),
+            gathered: HashMap::default(),
+            contributions: vec![1.0; layout.voices.len() * leaves].into(),
             groups: vec![0.0; layout.voices.len().div_ceil(GROUP) * leaves],
             doubted: vec![Log::default(); leaves],
             evaluated_on: None,
             stale: Vec::new(),
-            is_stale: vec![false; layout.voices.len()],
+            is_stale: vec![false; layout.voices.len()].into(),
             layout: Arc::new(layout),
         }
     }
@@ -156,11 +170,34 @@ impl RunningSums {
         }
         multiply(product, term.row, 1.0);
         self.days[index] = day;
+        if let Some(gathered) = self.gathered.get_mut(&voice) {
+            if gathered.day == day {
+                multiply(&mut gathered.product, term.row, 1.0);
+            } else {
+                self.gathered.remove(&voice);
+            }
+        }
         self.mark_stale(voice);
     }
 
     /// Multiplies `product` by all that a voice has said, as it weighs on a day.
-    fn gather(&self, voice: usize, day: i32, product: &mut [Log]) {
+    fn gather(&mut self, voice: usize, day: i32, product: &mut [Log]) {
+        if self.layout.voices[voice].cohorts.len() <= MANY_COHORTS {
+            return self.gather_cohorts(voice, day, product);
+        }
+        let known = self.gathered.remove(&voice).filter(|it| it.day == day);
+        let gathered = known.unwrap_or_else(|| {
+            let mut product = vec![Log::default(); self.leaves];
+            self.gather_cohorts(voice, day, &mut product);
+            Gathered { day, product }
+        });
+        for (product, &factor) in product.iter_mut().zip(&gathered.product) {
+            *product += factor;
+        }
+        self.gathered.insert(voice, gathered);
+    }
+
+    fn gather_cohorts(&self, voice: usize, day: i32, product: &mut [Log]) {
         for &index in &self.layout.voices[voice].cohorts {
             let weight = halved(self.layout.cohorts[index].rate, day - self.days[index]);
             for (product, factor) in product
