@@ -2,6 +2,8 @@
 
 use std::hash::{Hash, Hasher};
 
+use foldhash::HashSet;
+
 use super::Trust;
 use super::catalogue::Timing;
 use super::roster::{AssumptionSet, ClusterIndex, ReportIndex, Roster, SourceIndex, Unit};
@@ -177,7 +179,7 @@ impl<'a> Casting<'a> {
             return best;
         }
         let mut best: Option<f64> = None;
-        let mut seen = Vec::new();
+        let mut seen = HashSet::default();
         for &report in judged
             .ungraded
             .iter()
@@ -189,17 +191,47 @@ impl<'a> Casting<'a> {
             if best == Some(1.0) {
                 break;
             }
-            if seen.contains(&cluster) {
-                continue;
-            }
-            seen.push(cluster);
-            for (member, trust) in self.own_trusts(cluster) {
-                if self.roster[member].source == Some(source) {
-                    best = Some(best.map_or(trust, |best| best.max(trust)));
-                }
+            if seen.insert(cluster) {
+                let here = self.trust_within(cluster, source);
+                best = best.into_iter().chain(here).reduce(f64::max);
             }
         }
         best.unwrap_or(declared)
+    }
+
+    /// The highest own trust among a source's reports in one cluster.
+    fn trust_within(&self, cluster: ClusterIndex, source: SourceIndex) -> Option<f64> {
+        let trusts = self.own_trusts(cluster).into_iter();
+        let own = trusts.filter(|&(member, _)| self.roster[member].source == Some(source));
+        own.map(|(_, trust)| trust).reduce(f64::max)
+    }
+
+    /// Whether an ungraded source is trusted as much elsewhere as in the one cluster that differs
+    /// from `usual`. Then its soundness is the same, and its other clusters need not all be read.
+    fn is_vouched_for_outside(
+        &self,
+        usual: &Self,
+        changed: ClusterIndex,
+        source: SourceIndex,
+    ) -> bool {
+        let judged = &self.roster[source];
+        if self.ceiling.is_some() || judged.is_category || !judged.graded.is_empty() {
+            return false;
+        }
+        let vouches = |&report: &ReportIndex| match self.roster[report].cluster {
+            None => true,
+            Some(cluster) if cluster == changed => false,
+            Some(cluster) => {
+                let there = self.trust_within(cluster, source);
+                there >= self.trust_within(changed, source)
+                    && there >= usual.trust_within(changed, source)
+            }
+        };
+        judged
+            .ungraded
+            .iter()
+            .filter(|&&it| self.counts(it))
+            .any(vouches)
     }
 
     fn own_voice(&self, report: ReportIndex, own_trust: f64) -> Voice {
@@ -320,6 +352,10 @@ impl<'a> Casting<'a> {
 
         sources.sort_unstable();
         sources.dedup();
+        units.dedup();
+        if let [Unit::Cluster(only)] = units[..] {
+            sources.retain(|&source| !self.is_vouched_for_outside(usual, only, source));
+        }
         for source in sources {
             let is_as_usual = self.soundness(source) == usual.soundness(source)
                 && (roster[source].is_category
