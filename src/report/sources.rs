@@ -1,5 +1,7 @@
 //! Sources and assumptions, in words and tables. Sentences here leave out their full stops.
 
+use foldhash::HashMap;
+
 use super::{Heading, Table};
 use crate::analysis::grounds;
 use crate::analysis::sources::Influence;
@@ -253,12 +255,9 @@ fn about_with(
 
 /// Every assumption, with the estimate if it fails.
 pub fn assumptions(model: &Model, place: Place) -> Table {
-    let resting = grounds::assumptions(model);
+    let resting = HashMap::from_iter(grounds::assumptions(model));
     let row = |name: &crate::case::Name| {
-        let items = resting
-            .iter()
-            .find(|(it, _)| *it == name)
-            .map_or(&[][..], |(_, items)| items);
+        let items = resting.get(name).map_or(&[][..], Vec::as_slice);
         let without = model.posterior_if(Variation::Without(items));
         vec![
             name.to_string(),

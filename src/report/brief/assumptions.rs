@@ -1,5 +1,7 @@
 //! The analyst's own assumptions, and what follows if each fails.
 
+use foldhash::HashMap;
+
 use super::page::{Point, Section, Topic};
 use super::phrases::{becomes, sentence};
 use crate::analysis::grounds::{Ground, Support};
@@ -14,11 +16,15 @@ const LEAST_DOUBT: f64 = 0.15;
 pub fn section(model: &Model, supports: &[Support]) -> Option<Section> {
     let subject = subject(model);
     let now = model.posterior();
+    let mut if_failed = HashMap::default();
+    for support in supports {
+        if let Ground::Assumption(name) = &support.ground {
+            if_failed.insert(name, support.without.as_ref());
+        }
+    }
     let mut assumptions = Vec::new();
     for name in model.case().assumptions() {
-        let is_its = |it: &&Support| matches!(&it.ground, Ground::Assumption(own) if own == name);
-        let support = supports.iter().rfind(is_its);
-        assumptions.push((name, support.map(|it| it.without.as_ref())));
+        assumptions.push((name, if_failed.get(name).copied()));
     }
     let risk = |&(name, failed): &(&Name, Option<Option<&Belief>>)| {
         let stake = match failed {
