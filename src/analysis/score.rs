@@ -268,7 +268,7 @@ impl Scorecard {
                 tracks.extend(Track::of_model(Forecaster::Hindsight, model, outcome));
                 let then = foresight.map_or(model.case(), |it| &it.case);
                 tracks.extend(Track::of_guts(then, outcome));
-                for rival in Alternative::all(then, model.as_of()) {
+                for rival in Alternative::each(then, model) {
                     if let Ok(other) = &rival.model {
                         tracks.extend(Track::of_model(
                             Forecaster::Alternative(rival.name),

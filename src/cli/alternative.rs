@@ -52,11 +52,10 @@ impl Alternative {
             });
         }
         let main = &Subject::of(self.file).load(context)?.model;
-        let mut listed = alternative::Alternative::all(main.case(), main.as_of());
-        if let Some(name) = &name {
-            main.case().overrides(name)?;
-            listed.retain(|listed| listed.name == *name);
-        }
+        let only = name
+            .map(|name| alternative::Alternative::named(&name, main.case(), main))
+            .transpose()?;
+        let each = alternative::Alternative::each(main.case(), main);
         let k = subject(main);
         if context.out.wants_json {
             let one = |alternative::Alternative {
@@ -84,7 +83,10 @@ impl Alternative {
                     "lapsed": lapsed.iter().map(|why| why.what()).collect::<Vec<_>>(),
                 })
             };
-            let listed: Vec<_> = listed.iter().map(one).collect();
+            let listed: Vec<_> = match &only {
+                Some(only) => vec![one(only)],
+                None => each.map(|it| one(&it)).collect(),
+            };
             return context.out.json(&json!({
                 "hypotheses": main.case().hypotheses().names(),
                 "posterior": main.posterior().probabilities(),
@@ -98,14 +100,16 @@ impl Alternative {
             ),
             String::new(),
         ]);
-        context
-            .out
-            .lines(alternatives::table(main, &listed).lines());
-        context
-            .out
-            .lines(listed.is_empty().then_some("The case has no alternatives."));
-        context.out.lines(alternatives::lapsed(&listed));
-        if let (Some(_), [only]) = (name, &listed[..])
+        let listing = match &only {
+            Some(only) => alternatives::Listing::of(main, [only]),
+            None => alternatives::Listing::of(main, each),
+        };
+        context.out.lines(listing.table.lines());
+        if listing.table.rows.is_empty() {
+            context.out.lines(["The case has no alternatives."]);
+        }
+        context.out.lines(listing.lapsed);
+        if let Some(only) = &only
             && let Ok(other) = &only.model
         {
             context.out.section(

@@ -103,14 +103,10 @@ impl Analyze {
             "What next?",
             challenge::indicators(model, k, found.indicators.iter().take(self.top)).lines(),
         );
-        let alternatives = Alternative::all(model.case(), model.as_of());
+        let listing = alternatives::Listing::of(model, Alternative::each(model.case(), model));
         out.section(
             "Red-cell alternatives",
-            [
-                alternatives::table(model, &alternatives).lines(),
-                alternatives::lapsed(&alternatives),
-            ]
-            .concat(),
+            [listing.table.lines(), listing.lapsed].concat(),
         );
         out.section("Gut against Bayes", outcome::guts(model, k).lines());
     }

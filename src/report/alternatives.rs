@@ -1,5 +1,7 @@
 //! Red-cell alternatives beside the main assessment.
 
+use std::borrow::Borrow;
+
 use super::challenge::chance;
 use super::{Heading, Table, caveats, trail, words};
 use crate::analysis::alternative::Alternative;
@@ -8,58 +10,74 @@ use crate::case::{Frame, Place, points};
 use crate::inference::Model;
 use crate::text::quote;
 
-pub fn table(main: &Model, alternatives: &[Alternative]) -> Table {
-    let k = subject(main);
-    let row = |alternative: &Alternative| {
+/// What is said of some alternatives. It is gathered from one at a time, so that their models need
+/// not all be held at once.
+pub struct Listing<'a> {
+    main: &'a Model,
+    pub table: Table,
+    /// A sentence for each override that no longer applies.
+    pub lapsed: Vec<String>,
+}
+
+impl<'a> Listing<'a> {
+    pub fn empty(main: &'a Model) -> Self {
+        let headings = [
+            "Alternative".into(),
+            "Its leader".into(),
+            Heading::right(main.name(subject(main))),
+            ">Overrides".into(),
+        ];
+        Self {
+            main,
+            table: Table::new(headings, []),
+            lapsed: Vec::new(),
+        }
+    }
+
+    pub fn of(
+        main: &'a Model,
+        alternatives: impl IntoIterator<Item = impl Borrow<Alternative>>,
+    ) -> Self {
+        let mut listing = Self::empty(main);
+        for alternative in alternatives {
+            listing.add(alternative.borrow());
+        }
+        listing
+    }
+
+    pub fn add(&mut self, alternative: &Alternative) {
+        let name = &alternative.name;
         let (judgment, own) = match &alternative.model {
             Ok(model) => (
                 words::judgment(model, model.posterior(), model.leader()),
-                chance(Some(model.posterior()), k),
+                chance(Some(model.posterior()), subject(self.main)),
             ),
             Err(error) => (error.what().to_owned(), String::new()),
         };
-        let mut overrides = main
-            .case()
-            .overrides(&alternative.name)
-            .map_or(0, <[_]>::len)
-            .to_string();
+        let overrides = self.main.case().overrides(name);
+        let mut overrides = overrides.map_or(0, <[_]>::len).to_string();
         if !alternative.lapsed.is_empty() {
             overrides += &format!(", {} lapsed", alternative.lapsed.len());
         }
-        vec![alternative.name.to_string(), judgment, own, overrides]
-    };
-    Table::new(
-        [
-            "Alternative".into(),
-            "Its leader".into(),
-            Heading::right(main.name(k)),
-            ">Overrides".into(),
-        ],
-        alternatives.iter().map(row),
-    )
-}
-
-/// A sentence for each override that no longer applies.
-pub fn lapsed(alternatives: &[Alternative]) -> Vec<String> {
-    let mut sentences = Vec::new();
-    for alternative in alternatives {
+        let row = vec![name.to_string(), judgment, own, overrides];
+        self.table.rows.push(row);
         for why in &alternative.lapsed {
-            sentences.push(caveats::lapsed_override(&alternative.name, why));
+            self.lapsed.push(caveats::lapsed_override(name, why));
         }
     }
-    sentences
 }
 
 /// Where an alternative parts from the main assessment, item by item, and what each item does to
 /// hypothesis `place` in both.
 pub fn comparison(main: &Model, other: &Model, place: Place, most: usize) -> Table {
-    let as_main = Frame {
-        question: main.case().frame().question.clone(),
-        alternatives: main.case().frame().alternatives.clone(),
-        guts: main.case().frame().guts.clone(),
-        ..other.case().frame().clone()
+    // An alternative has a question of its own, and no alternatives or conclusion.
+    let as_other = Frame {
+        question: other.case().frame().question.clone(),
+        alternatives: other.case().frame().alternatives.clone(),
+        conclusion: None,
+        ..main.case().frame().clone()
     };
-    let mut rows: Vec<Vec<String>> = trail::frame_changes(main.case().frame(), &as_main)
+    let mut rows: Vec<Vec<String>> = trail::frame_changes(&as_other, other.case().frame())
         .into_iter()
         .map(|change| vec![String::new(), change, String::new(), String::new()])
         .collect();

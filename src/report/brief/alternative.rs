@@ -40,9 +40,13 @@ pub fn section(disclosure: &Disclosure, supports: &[Support], review: &Review) -
     }
     section.add(|| Point::plain(&sentences.join(" ")));
 
-    for other in Alternative::all(model.case(), model.as_of()) {
-        if let Ok(theirs) = &other.model {
-            section.add(|| red_cell(model, &other.name, theirs));
+    for title in model.case().frame().alternatives.keys() {
+        if section.is_full() {
+            section.left_out += 1;
+        } else if let Ok(other) = Alternative::named(title, model.case(), model)
+            && let Ok(theirs) = &other.model
+        {
+            section.add(|| red_cell(model, title, theirs));
         }
     }
     Some(section)

@@ -82,7 +82,6 @@ pub fn chapters(
     let trail = disclosure.trail.as_ref();
     let frame = model.case().frame();
     let k = found.subject;
-    let alternatives = Alternative::all(model.case(), model.as_of());
     let mut annex = Annex::default();
     annex.add(
         "The estimate",
@@ -117,6 +116,7 @@ pub fn chapters(
         "The evidence that drove it",
         vec![
             Block::Table(challenge::supports(model, k, drivers)),
+            Block::Note(challenge::untried(model).unwrap_or_default()),
             Block::Note(hollow),
             Block::List(
                 sources::remarks(model, &model.sources())
@@ -144,34 +144,7 @@ pub fn chapters(
         trail.map(since_briefing).unwrap_or_default(),
     );
 
-    let comparisons = alternatives.iter().filter_map(|other| {
-        Some((
-            &other.name,
-            alternatives::comparison(model, other.model.as_ref().ok()?, k, 8),
-        ))
-    });
-    let differences = comparisons.map(|(name, table)| {
-        format!(
-            "{name}: {}.",
-            table
-                .rows
-                .iter()
-                .map(|row| row[..2].join(" ").trim().to_owned())
-                .collect::<Vec<_>>()
-                .join("; ")
-        )
-    });
-    annex.add(
-        "Red-cell alternatives",
-        vec![
-            Block::Table(alternatives::table(model, &alternatives)),
-            Block::List(
-                differences
-                    .chain(alternatives::lapsed(&alternatives))
-                    .collect(),
-            ),
-        ],
-    );
+    annex.add("Red-cell alternatives", red_cell(model, k));
     annex.add(
         "Gaps, and what to collect next",
         vec![
@@ -208,6 +181,22 @@ pub fn chapters(
         [records.unwrap_or_default(), inputs::head(model, trail)].concat(),
     );
     annex.chapters
+}
+
+fn red_cell(model: &Model, subject: Place) -> Vec<Block> {
+    let mut listing = alternatives::Listing::empty(model);
+    let mut sentences = Vec::new();
+    for other in Alternative::each(model.case(), model) {
+        listing.add(&other);
+        if let Ok(theirs) = &other.model {
+            let rows = alternatives::comparison(model, theirs, subject, 8).rows;
+            let difference = |row: &Vec<String>| row[..2].join(" ").trim().to_owned();
+            let differences: Vec<String> = rows.iter().map(difference).collect();
+            sentences.push(format!("{}: {}.", other.name, differences.join("; ")));
+        }
+    }
+    sentences.extend(listing.lapsed);
+    vec![Block::Table(listing.table), Block::List(sentences)]
 }
 
 fn warnings(model: &Model) -> Vec<String> {

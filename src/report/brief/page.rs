@@ -91,11 +91,15 @@ impl Section {
 
     /// Adds a point that stands for one thing. It is not even worded if it could never be shown.
     pub fn add(&mut self, point: impl FnOnce() -> Point) {
-        if self.points.len() < MOST_POINTS {
-            self.points.push((point(), 1));
-        } else {
+        if self.is_full() {
             self.left_out += 1;
+        } else {
+            self.points.push((point(), 1));
         }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.points.len() >= MOST_POINTS
     }
 
     /// If it has no points, gives it one that says so.

@@ -98,7 +98,7 @@ impl Findings {
             changes_of_mind: report::challenge::changes_of_mind(model, &challenge),
             challenge,
             by_prior,
-            alternatives: Alternative::all(model.case(), model.as_of()),
+            alternatives: Alternative::each(model.case(), model).collect(),
         })
     }
 }

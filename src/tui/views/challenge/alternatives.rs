@@ -43,11 +43,11 @@ pub fn draw(
     );
     let inside = painter.section(top, "Red-cell alternatives");
     list(painter, inside, cursor, all.len(), |rows| {
-        alternatives::table(main, &all[rows])
+        alternatives::Listing::of(main, &all[rows]).table
     });
     let selected = &all[cursor.index.min(all.len() - 1)];
     let mut rest = rest;
-    for sentence in alternatives::lapsed(std::slice::from_ref(selected)) {
+    for sentence in alternatives::Listing::of(main, [selected]).lapsed {
         let below = painter.paragraph(Painter::beyond(rest, 1), &sentence, theme.caution());
         rest = Painter::below(rest, usize::from(rest.height - below.height));
     }
