@@ -25,6 +25,8 @@ impl Ribbon {
         let steps = model.steps();
         let (slices, draws) = match model.variations_a_second() {
             Some(rate) if rate < 20_000 => (12, 256),
+            _ if model.draws_a_second().is_some_and(|rate| rate < 2500) => (4, 256),
+            _ if model.draws_a_second().is_some_and(|rate| rate < 10_000) => (12, 256),
             _ if steps.len() * model.leaves().len() > 20_000 => (12, 1024),
             _ => (40, 1024),
         };

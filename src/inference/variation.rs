@@ -5,7 +5,7 @@ use super::ledger::tell;
 use super::log::ln_scaled;
 use super::observation::Observation;
 use super::roster::{ReportIndex, SourceIndex};
-use super::tally::Question;
+use super::tally::{Question, Summary};
 use super::{Belief, Model, Standing};
 use crate::case::{ItemId, Name, Outcome, Slot};
 
@@ -148,5 +148,24 @@ impl Model {
             .map(|summary| summary.tally.work())
             .sum();
         Some(STEPS_A_SECOND / work.max(1))
+    }
+
+    /// Roughly how many draws of a settled question's band can be made in a second. It too comes
+    /// from the case's size alone.
+    pub fn draws_a_second(&self) -> Option<usize> {
+        const VALUES_A_SECOND: usize = 1_000_000_000;
+        /// A doubted voice's logarithms cost as much as drawing this many rows.
+        const ROWS_A_VOICE: usize = 25;
+        if self.question != Question::Settled {
+            return None;
+        }
+        let facts = self
+            .steps()
+            .iter()
+            .filter_map(|step| self.catalogue.facts(step.id));
+        let ranged = facts.filter(|facts| facts.has_a_range).count();
+        let rows_of = |summary: &Summary| ranged + ROWS_A_VOICE * summary.tally.iter().count();
+        let rows: usize = self.summaries().iter().map(rows_of).sum();
+        Some(VALUES_A_SECOND / (rows * self.leaves().len()).max(1))
     }
 }

@@ -32,7 +32,7 @@ use crate::analysis::grounds;
 use crate::analysis::review::Review;
 use crate::analysis::score::Scorecard;
 use crate::casework::disclosure::{Disclosure, Material, Output, Trail};
-use crate::inference::Sampling;
+use crate::inference::{Model, Sampling};
 use crate::{Result, files, refuse};
 
 /// Whether the page is followed by every input, the conventions, the review and the trail.
@@ -110,28 +110,46 @@ pub fn make(material: Material, request: Request, cancel: &AtomicBool) -> Result
     Ok(brief)
 }
 
+/// A brief gives whole percentages, so a very large case need not wait for the usual draws. The
+/// annex says how many there were.
+fn sampling(model: &Model) -> Sampling {
+    const FEWEST: usize = 1000;
+    let affordable = |rate: usize| (rate / FEWEST * FEWEST).clamp(FEWEST, Sampling::USUAL_DRAWS);
+    Sampling {
+        draws: model.draws_a_second().map(affordable),
+        ..Sampling::default()
+    }
+}
+
+fn picture(chart: &chart::Page, format: Format) -> Result<Brief> {
+    let bytes = if format == Format::Png {
+        chart.png()?
+    } else {
+        (chart.svg()? + "\n").into_bytes()
+    };
+    Ok(Brief {
+        bytes,
+        ..Brief::default()
+    })
+}
+
 fn render(disclosure: &Disclosure, format: Format, cancel: &AtomicBool) -> Result<Option<Brief>> {
     let model = &disclosure.model;
-    let Some(band) = model.band(Sampling::default(), cancel) else {
-        return Ok(None);
+    let draw = || {
+        let band = model.band(sampling(model), cancel)?;
+        Some((chart::Page::of(disclosure, &band, cancel), band))
     };
-    let chart = chart::Page::of(disclosure, &band, cancel);
-    let picture = |bytes| {
-        Ok(Some(Brief {
-            bytes,
-            ..Brief::default()
-        }))
-    };
-    let markup = match format {
-        Format::Png => return picture(chart.png()?),
-        Format::Svg => return picture((chart.svg()? + "\n").into_bytes()),
-        Format::Document(markup) => markup,
+    let Format::Document(markup) = format else {
+        return draw().map(|(chart, _)| picture(&chart, format)).transpose();
     };
 
-    let (Some(supports), Some(review)) = rayon::join(
-        || grounds::supports(model, cancel),
-        || Review::of(model, cancel),
-    ) else {
+    let question = || {
+        rayon::join(
+            || grounds::supports(model, cancel),
+            || Review::of(model, cancel),
+        )
+    };
+    let (Some((chart, band)), (Some(supports), Some(review))) = rayon::join(draw, question) else {
         return Ok(None);
     };
     let foresight = disclosure.trail.as_ref().and_then(Trail::foresight);
