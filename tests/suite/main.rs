@@ -36,6 +36,7 @@ mod importing_again;
 mod in_chromium;
 mod journal;
 mod keeping_secrets;
+mod large_cases;
 mod laws;
 mod layouts;
 mod legibility;
