@@ -99,8 +99,10 @@ pub const DRAWN: Limit = Limit {
     most: 50_000_000,
     of: "draws times hypotheses",
 };
+/// The sampler's steps shorten as a table grows, so ten times the rows take about twenty times as
+/// long.
 pub const COUNTS: Limit = Limit {
-    most: 20_000,
+    most: 10_000,
     of: "rows in a table of counts, at one for each region and period",
 };
 pub const EVENTS: Limit = Limit {

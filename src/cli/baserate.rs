@@ -69,6 +69,9 @@ pub struct Baserate {
     sheet: SheetFlags,
 }
 
+/// Up to so many rows, a fit takes under a minute.
+const QUICKLY_FITTED: usize = 2000;
+
 impl Baserate {
     pub fn run(self, context: &mut Context) -> Result<()> {
         let Some(path) = self.file.as_deref() else {
@@ -94,6 +97,9 @@ impl Baserate {
             .as_ref()
             .map(|name| counts.find_region(name))
             .transpose()?;
+        if counts.cells.len() > QUICKLY_FITTED {
+            output::notes(["a table of this size can take minutes to fit".to_owned()]);
+        }
         let fit = Fit::of(
             counts,
             Sampling {

@@ -30,7 +30,7 @@ fn table(regions: usize, periods: usize, usual_count: f64, rng: &mut Rng) -> Str
             let log_risk = 0.6 * (x as f64 * 0.6).sin() * (y as f64 * 0.5).cos()
                 + 0.3 * cover
                 + own
-                + 0.05 * period as f64
+                + 0.05 * period as f64 / (periods as f64 / 5.0).max(1.0)
                 + 0.12 * rng.sample::<f64, _>(StandardNormal);
             let expected = usual_count * size.exp();
             let count: f64 = rng.sample(Poisson::new(expected * log_risk.exp()).unwrap());
@@ -57,7 +57,7 @@ fn fit(bench: &Bench, sheet: &str, flags: &str) -> (Value, f64) {
 
 fn speed(bench: &Bench) {
     crate::heading(
-        "Base rates, over five simulated tables of each size",
+        "Base rates, over five simulated tables of each size, or one of thousands of rows",
         "Table",
         [
             "Median s",
@@ -69,16 +69,20 @@ fn speed(bench: &Bench) {
         .into_iter(),
     );
     let mut rng = Rng::seed_from_u64(bench.seed);
-    for (regions, periods, usual_count) in [
-        (13, 5, 30.0),
-        (56, 1, 5.0),
-        (78, 3, 12.0),
-        (78, 3, 10_000.0),
-        (200, 5, 12.0),
+    for (regions, periods, usual_count, tables) in [
+        (13, 5, 30.0, 5),
+        (56, 1, 5.0, 5),
+        (78, 3, 12.0, 5),
+        (78, 3, 10_000.0, 5),
+        (200, 5, 12.0, 5),
+        (300, 1, 12.0, 5),
+        (3000, 1, 12.0, 1),
+        (200, 3, 12.0, 5),
+        (200, 30, 12.0, 1),
     ] {
         let mut fits = Vec::new();
         let mut times = Vec::new();
-        for _ in 0..5 {
+        for _ in 0..tables {
             let sheet = table(regions, periods, usual_count, &mut rng);
             let (fit, seconds) = fit(bench, &sheet, " --covariate Cover");
             fits.push(fit);

@@ -288,7 +288,7 @@ fn a_short_list_cannot_ask_for_an_endless_table() {
         ..Default::default()
     };
     let error = read_with("Date,Region\n1023-01-04,A\n2023-01-05,B\n", &weekly).unwrap_err();
-    assert_says(error.what(), &["over the limit of 20,000"]);
+    assert_says(error.what(), &["over the limit of 10,000"]);
 }
 
 #[test]

@@ -128,12 +128,12 @@ fn too_much_of_anything_is_refused() {
         "r.csv",
         format!(
             "Region,Count,Expected\n{}",
-            (0..20_001)
+            (0..10_001)
                 .map(|n| format!("r{n},1,1\n"))
                 .collect::<String>()
         ),
     );
-    assert_refused(&folder, "baserate r.csv", "20,000 rows");
+    assert_refused(&folder, "baserate r.csv", "10,000 rows");
 }
 
 #[test]
