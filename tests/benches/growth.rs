@@ -23,6 +23,10 @@ const COMMANDS: &[&str] = &[
     "recover c.case -o recovered.case",
     "export c.case -o exported.json",
     "report c.case -o brief.html",
+    "report c.case -o annexed.html --full",
+    "analyze c.case",
+    "review c.case",
+    "sources c.case",
     "add c.case Latest -l H1=80% --otherwise 40%",
 ];
 
@@ -83,7 +87,13 @@ fn is_picked(variable: &str, name: &str) -> bool {
 pub fn run(bench: &Bench) {
     let mut commands = COMMANDS.to_vec();
     commands.retain(|line| is_picked("COMMANDS", first_word(line)));
-    let columns = commands.iter().map(|line| first_word(line));
+    let columns = commands.iter().map(|line| {
+        if line.ends_with("--full") {
+            "report --full"
+        } else {
+            first_word(line)
+        }
+    });
     crate::heading(
         &format!("Ten times as much: times the processor time / the memory, in bold above {MOST}"),
         "Thing",

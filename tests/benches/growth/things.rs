@@ -32,6 +32,9 @@ pub const THINGS: &[Thing] = &[
     thing("aliases", 1000, aliases),
     thing("clusters", 1000, clusters),
     thing("assumptions", 1000, assumptions),
+    thing("premises", 1000, premises),
+    thing("retellings", 500, retellings),
+    thing("indicators", 1000, indicators),
     thing("alternatives", 100, alternatives),
     thing("overrides", 400, overrides),
     thing("guts", 1000, guts),
@@ -129,6 +132,28 @@ fn assumptions(draft: &mut Draft, count: usize) {
     draft.record(count, |index| {
         Change::Assumption(name("Assumption", index), Prob::fraction(1.0).ok())
     });
+}
+
+/// Each item rests on an assumption of its own.
+fn premises(draft: &mut Draft, count: usize) {
+    draft.items_with(count, "rests_on", |index| json!([name("Premise", index)]));
+}
+
+/// One ungraded outlet retells each of a doubted source's stories.
+fn retellings(draft: &mut Draft, count: usize) {
+    draft.items_with(2 * count, "cluster", |index| {
+        json!(name("Story", index / 2))
+    });
+    for index in 0..2 * count {
+        let item = &mut draft.document["evidence"][index];
+        item["source"] = json!(["Heron", "Press"][index % 2]);
+        item["date"] = json!(day(0));
+    }
+    draft.document["sources"] = json!([{"name": "Heron", "trust": "80%"}]);
+}
+
+fn indicators(draft: &mut Draft, count: usize) {
+    draft.items_with(count, "outcome", |_| json!("pending"));
 }
 
 fn alternatives(draft: &mut Draft, count: usize) {
