@@ -47,9 +47,13 @@ impl OpenCase {
     pub fn head_for(&mut self, record: usize) {
         self.travel.heading_for = Some((record, Instant::now()));
         let is_near = record.abs_diff(self.shown_record()) <= 1000;
-        if self.real.listing().len() * self.real.leaves().len()
-            <= if is_near { 100_000 } else { 1000 }
-        {
+        let most_likelihoods = match (is_near, self.real.case().frame().is_changing()) {
+            (false, _) => 1000,
+            // A changing question is filtered again from the change onwards.
+            (true, true) => 4000,
+            (true, false) => 100_000,
+        };
+        if self.real.listing().len() * self.real.leaves().len() <= most_likelihoods {
             self.arrive();
         }
     }
