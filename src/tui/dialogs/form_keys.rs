@@ -146,8 +146,8 @@ impl Form {
             (_, Some(next), _) => self.focus_on(next),
             (_, None, Some(wrong)) => {
                 self.focus_on(wrong);
-                // What is wrong is more often mended than typed afresh.
-                self.overtypes = false;
+                // What the user has typed is more often mended than typed afresh.
+                self.overtypes &= !self.fields[wrong].is_changed();
                 self.insists = true;
             }
             (_, None, None) => {
