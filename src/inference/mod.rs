@@ -5,8 +5,8 @@
 //! item's [`Trace`]. The stages themselves are private, so that each is written once.
 //!
 //! ```
-//! use deciban::exchange::Example;
-//! use deciban::inference::{Model, Variation};
+//! use deciban::internals::exchange::Example;
+//! use deciban::internals::inference::{Model, Variation};
 //!
 //! let today = jiff::civil::date(2026, 4, 1);
 //! let model = Model::new(Example::find("taiwan")?.read(today)?.case()?, today);
