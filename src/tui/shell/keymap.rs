@@ -6,6 +6,7 @@ use crate::settings::Settings;
 use crate::tui::commands::{Command, Hints, Job};
 use crate::tui::keys::Key;
 use crate::tui::view::View;
+#[cfg(feature = "internals")]
 use crate::tui::views::all;
 use crate::{Error, Result};
 
