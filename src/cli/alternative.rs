@@ -1,8 +1,9 @@
 use clap::Args;
 use serde_json::json;
 
-use super::context::{Context, Subject, Target};
+use super::context::{Context, Target};
 use super::output;
+use super::subject::Subject;
 use crate::Result;
 use crate::analysis::alternative;
 use crate::analysis::subject;

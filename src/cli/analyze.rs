@@ -4,8 +4,9 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::context::{Context, Subject};
+use super::context::Context;
 use super::output::Output;
+use super::subject::Subject;
 use crate::analysis::alternative::Alternative;
 use crate::analysis::challenge::{Challenge, Crossing, is_hollow};
 use crate::analysis::flip::Flip;

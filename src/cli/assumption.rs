@@ -1,7 +1,8 @@
 use clap::Args;
 use serde_json::json;
 
-use super::context::{Context, Subject, Target};
+use super::context::{Context, Target};
+use super::subject::Subject;
 use crate::analysis::{grounds, subject};
 use crate::case::entry::{assumption_name, optional};
 use crate::case::{Case, Change, ItemId, Name, Prob};

@@ -2,8 +2,9 @@
 
 use clap::Args;
 
-use super::context::{Context, Subject};
+use super::context::Context;
 use super::output;
+use super::subject::Subject;
 use crate::Result;
 use crate::casework::disclosure::{Disclosure, Output};
 

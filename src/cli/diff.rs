@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::context::{Context, Subject, require_case_file};
+use super::context::{Context, require_case_file};
+use super::subject::Subject;
 use crate::analysis::diff::{self, Cause, Kind, Part};
 use crate::case::{Chance, ItemId, long_date};
 use crate::report::diff::{Form, Sentence, ends, overall, sentences};

@@ -1,7 +1,8 @@
 use clap::Args;
 use serde_json::json;
 
-use super::context::{Context, Subject};
+use super::context::Context;
+use super::subject::Subject;
 use crate::Result;
 use crate::case::ItemId;
 use crate::report::explain::{Stage, explain};

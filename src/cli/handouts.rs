@@ -6,9 +6,10 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 
-use super::context::{Context, Loaded};
+use super::context::Context;
 use super::output;
 use super::saving::{self, ForceFlag};
+use super::subject::Loaded;
 use crate::casework::disclosure::{Disclosure, Output};
 use crate::report::chart::{LessonPage, PageChoice};
 use crate::report::teach::{self, Picture};

@@ -51,6 +51,7 @@ mod sheet_flags;
 mod show;
 mod source;
 mod spreading;
+mod subject;
 mod test_flags;
 mod undo;
 mod verify;

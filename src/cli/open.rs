@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
-use super::context::{Context, Loaded, Subject};
+use super::context::Context;
 use super::handouts::Handouts;
 use super::sheet_flags::SheetFlags;
+use super::subject::{Loaded, Subject};
 use super::{output, show};
 use crate::exchange::{EXAMPLES, Example, SheetOptions};
 use crate::inference::Model;

@@ -3,10 +3,11 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::ceiling_flag::CeilingFlag;
-use super::context::{Context, Subject, Target, pair};
+use super::context::{Context, Target, pair};
 use super::panel_show::Show;
 use super::saving::ForceFlag;
 use super::sheet_flags::SheetFlags;
+use super::subject::Subject;
 use super::{commands, open, output, room};
 use crate::case::entry::{self, Slot};
 use crate::case::{

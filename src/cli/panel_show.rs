@@ -3,8 +3,9 @@
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::context::{Context, Subject};
+use super::context::Context;
 use super::output::Output;
+use super::subject::Subject;
 use crate::Result;
 use crate::analysis::curve::leading;
 use crate::analysis::panel::{Dispute, Member, PanelStanding, Pool, Round, answers_of};

@@ -5,9 +5,10 @@ use clap::Args;
 use serde_json::json;
 
 use super::ceiling_flag::CeilingFlag;
-use super::context::{Context, Loaded, Subject, require_case_file};
+use super::context::{Context, require_case_file};
 use super::output;
 use super::saving::{self, ForceFlag};
+use super::subject::{Loaded, Subject};
 use crate::case::{Change, Name};
 use crate::casework::briefing;
 use crate::casework::disclosure::Output;

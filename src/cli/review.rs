@@ -3,8 +3,9 @@ use std::sync::atomic::AtomicBool;
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::context::{Context, Subject, Target};
+use super::context::{Context, Target};
 use super::output::Output;
+use super::subject::Subject;
 use crate::analysis::review::{self, Finding, Remedy};
 use crate::case::{Change, ItemId};
 use crate::inference::{Belief, Model};

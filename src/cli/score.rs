@@ -4,9 +4,10 @@ use std::sync::atomic::AtomicBool;
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::context::{Context, Loaded, Subject};
+use super::context::Context;
 use super::output::{self, Output};
 use super::sheet_flags::SheetFlags;
+use super::subject::{Loaded, Subject};
 use crate::analysis::calibration::{BINS, Bin, Calibration, FEW_CASES, FEW_IN_BIN};
 use crate::analysis::forecasts::{Means, Question, YES};
 use crate::analysis::grounds::supports;

@@ -3,8 +3,9 @@ use jiff::civil::Date;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::context::{Context, Subject};
+use super::context::Context;
 use super::output::Output;
+use super::subject::Subject;
 use crate::Result;
 use crate::analysis::sources::Influence;
 use crate::analysis::{subject, watch};

@@ -2,8 +2,9 @@ use clap::Args;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::context::{Context, Subject, Target, require_case_file};
+use super::context::{Context, Target, require_case_file};
 use super::spreading::{Spread, SpreadFlags};
+use super::subject::Subject;
 use super::{dossier, output};
 use crate::analysis::sources::Influence;
 use crate::analysis::subject;

@@ -4,8 +4,9 @@ use std::process::ExitCode;
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::context::{Context, Viewpoint};
+use super::context::Context;
 use super::output::Output;
+use super::subject::Viewpoint;
 use crate::analysis::watch::{self, Concern, Threshold};
 use crate::case::{Item, ItemId, Outcome, long_date, marking};
 use crate::casework::caseload::{Attention, Caseload, Matter, Unreadable, still_trusted};
