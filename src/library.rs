@@ -159,9 +159,7 @@ impl CaseFile {
 
     /// Today's posterior, from the file as it was when it was opened or last changed here.
     pub fn estimate(&self) -> Estimate {
-        let today = self.journal.history().today(&stamp(&self.author)).case;
-        let case = self.journal.case();
-        Estimate(Model::new(case.clone(), case.as_of(today)))
+        Estimate(self.journal.history().model_now(&stamp(&self.author)))
     }
 }
 

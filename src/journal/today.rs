@@ -12,6 +12,7 @@ use super::history::{Entry, History};
 use super::record::{Stamp, utc_date};
 use super::zone::Zone;
 use crate::case::ItemId;
+use crate::inference::Model;
 
 /// Sound clocks differ by less than this, even after a wait for the lock.
 const SLACK_SECONDS: i64 = 120;
@@ -104,6 +105,16 @@ impl History {
     /// The dates at the instant of `now`, for someone who is only reading.
     pub fn today(&self, now: &Stamp) -> Today {
         self.today_with(now, None)
+    }
+
+    /// The date on which the case is evaluated now: the one that it pins, or else its own today.
+    pub fn as_of(&self, now: &Stamp) -> Date {
+        self.case().as_of(self.today(now).case)
+    }
+
+    /// The case as it stands, evaluated on that date.
+    pub fn model_now(&self, now: &Stamp) -> Model {
+        Model::new(self.case().clone(), self.as_of(now))
     }
 
     /// The stamp for a new record. It bears the case's date as that will be with the record in it.

@@ -15,7 +15,6 @@ mod tag;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use jiff::civil::Date;
 use rayon::prelude::*;
 
 pub use self::attention::{Attention, Matter, Urgency};
@@ -58,13 +57,13 @@ impl LoadedCase {
             refuse!("{} is not an ordinary file", path.display());
         }
         let journal = Journal::open_within(path, patience, &Progress::default())?;
-        let model = Model::new(journal.case().clone(), as_of(&journal, now));
+        let model = journal.history().model_now(now);
         Ok(Self { journal, model })
     }
 
     /// Whether it was evaluated on the date that it would be now.
     fn is_of_the_day(&self, now: &Stamp) -> bool {
-        self.model.as_of() == as_of(&self.journal, now)
+        self.model.as_of() == self.history().as_of(now)
     }
 
     pub fn path(&self) -> &Path {
@@ -85,10 +84,6 @@ impl LoadedCase {
     pub fn lineage(&self) -> Option<Hash> {
         lineage_of(self.history())
     }
-}
-
-fn as_of(journal: &Journal, now: &Stamp) -> Date {
-    journal.case().as_of(journal.history().today(now).case)
 }
 
 /// Reads files side by side, and gives what `take` makes of each result, in order. A file that is

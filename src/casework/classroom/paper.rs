@@ -50,7 +50,7 @@ impl Paper {
     ) -> Result<Self> {
         let history = journal.history();
         let case = history.case();
-        let main = Model::new(case.clone(), case.as_of(history.today(now).case));
+        let main = history.model_now(now);
         let material = Material {
             model: &main,
             present: case,

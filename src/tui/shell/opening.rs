@@ -58,8 +58,7 @@ impl App {
                 if !read_only {
                     let _ = journal.mend();
                 }
-                let today = journal.history().today(&stamp).case;
-                let model = Model::new(journal.case().clone(), journal.case().as_of(today));
+                let model = journal.history().model_now(&stamp);
                 return Ok(Opened {
                     path,
                     journal,
